@@ -1,0 +1,1 @@
+"""A walk's measures, each with its uncertainty."""

@@ -1,0 +1,1 @@
+"""Thin ROS wrappers, clients and message conversion: the only code that imports rclpy."""

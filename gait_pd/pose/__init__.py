@@ -1,0 +1,1 @@
+"""Pose back ends, and the lock on one walker."""

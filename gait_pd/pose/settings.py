@@ -1,0 +1,11 @@
+"""Parameters of the pose stage."""
+
+from dataclasses import dataclass
+
+from gait_pd.parameters import Settings, parameter
+
+
+@dataclass(frozen=True)
+class PoseSettings(Settings):
+    backend: str = parameter("blazepose", "The pose network.", choices=("blazepose", "yolo"))
+    silhouette: bool = parameter(False, "Also give a silhouette for each frame with a person.")

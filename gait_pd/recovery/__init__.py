@@ -1,0 +1,1 @@
+"""Occlusion detection, left/right repair and gap filling."""

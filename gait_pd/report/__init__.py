@@ -1,0 +1,1 @@
+"""The assessment store, the report and the operator's page."""

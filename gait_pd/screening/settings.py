@@ -1,0 +1,15 @@
+"""Parameters of the classifier and assessment stages."""
+
+from dataclasses import dataclass
+
+from gait_pd.parameters import Settings, parameter
+
+
+@dataclass(frozen=True)
+class ClassifierSettings(Settings):
+    models: str = parameter("default", "Bundles to run, by shipped name or folder, separated by commas.")
+
+
+@dataclass(frozen=True)
+class AssessmentSettings(Settings):
+    min_steps: int = parameter(4, "A walk with fewer usable steps gets no verdict.", limits=(4, 1000))

@@ -1,0 +1,1 @@
+"""Gait events, passes, turns, transfers and the floor geometry."""

@@ -1,0 +1,1 @@
+"""Networks, losses, cohorts and evaluation: the only code that imports torch."""
