@@ -6,6 +6,9 @@ from math import nan
 from gait_pd.items.person import Person
 from gait_pd.items.walk import Episode, Quality, Scale, Segment, Step
 
+# A bundle's probabilities are calibrated for even prior odds. Alone, it flags from FLAG_AT and clears up to CLEAR_AT.
+FLAG_AT, CLEAR_AT = 0.8, 0.2
+
 
 @dataclass(frozen=True)
 class Classification:
@@ -24,6 +27,11 @@ class Classification:
     novelty: float = nan  # above 1, the input is unlike the training data
     simulated: bool = False  # the model was trained on simulated data
     drivers: tuple[str, ...] = ()  # the measures that weighed most, strongest first
+    samples: int = 1  # how many stretches are pooled in it
+    source: str = ""  # the shipped name or folder that the bundle was loaded by
+    # Of a flag from this model alone (a pooled probability of FLAG_AT or more), on people that it did not see.
+    sensitivity: float = nan
+    specificity: float = nan
 
 
 @dataclass(frozen=True, eq=False)
