@@ -1,12 +1,12 @@
 """The stages chained in one process: the offline twin of the node graph."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from gait_pd.items.camera import Camera, Odometry
 from gait_pd.items.frame import Frame, Silhouette
-from gait_pd.items.keypoints import Keypoints
+from gait_pd.items.keypoints import LATERAL, Keypoints
 from gait_pd.items.person import Person
 from gait_pd.items.results import Assessment, ClassifiedSegment
 from gait_pd.items.walk import Segment
@@ -21,6 +21,7 @@ from gait_pd.steps.settings import StepsSettings
 from gait_pd.steps.stage import StepsStage
 
 Item = Frame | Keypoints | Silhouette | Camera | Odometry
+Watcher = Callable[[Keypoints], None]
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,32 @@ def recovered(items: Iterable[Item], config: Config) -> Iterator[Item]:
     return _through(lambda: RecoveryStage(config.recovery), with_poses(items, config), (Keypoints,), each_view=True)
 
 
-def segments(items: Iterable[Item], config: Config, person: Person) -> Iterator[Segment | Silhouette]:
-    """Run `recovered`, then find the steps."""
-    return _through(lambda: StepsStage(config.steps, person), recovered(items, config), (Keypoints, Camera, Odometry))
+def segments(
+    items: Iterable[Item], config: Config, person: Person, watch: Watcher | None = None
+) -> Iterator[Segment | Silhouette]:
+    """Run `recovered`, then find the steps. `watch` is shown the recovered lateral keypoints."""
+    items = recovered(items, config)
+    if watch:
+        items = _watched(items, watch)
+    return _through(lambda: StepsStage(config.steps, person), items, (Keypoints, Camera, Odometry))
 
 
-def assessments(items: Iterable[Item], config: Config, person: Person) -> Iterator[Assessment]:
+def assessments(
+    items: Iterable[Item], config: Config, person: Person, watch: Watcher | None = None
+) -> Iterator[Assessment]:
     """Run every stage, and give one assessment for each walk."""
-    found = segments(items, config, person)
-    classified = _through(lambda: ClassifierStage(config.classifier, person), found, (Segment, Silhouette))
+    classifier = ClassifierStage(config.classifier, person)
+    if classifier.needs_silhouettes:
+        config = replace(config, pose=replace(config.pose, silhouette=True))
+    classified = _through(lambda: classifier, segments(items, config, person, watch), (Segment, Silhouette))
     return _through(lambda: AssessmentStage(config.assessment, person), classified, (ClassifiedSegment,))
+
+
+def _watched(items: Iterable[Item], watch: Watcher) -> Iterator[Item]:
+    for item in items:
+        if isinstance(item, Keypoints) and item.view == LATERAL:
+            watch(item)
+        yield item
 
 
 def _through(

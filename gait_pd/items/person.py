@@ -22,3 +22,8 @@ class Person(Settings):
     )
     fell_last_year: str = parameter("", "A fall in the last 12 months; empty if unknown.", choices=_YES_OR_NO)
     froze_last_month: str = parameter("", "Freezing of gait in the last month; empty if unknown.", choices=_YES_OR_NO)
+
+
+def height_in_metres(height: float) -> float:
+    """A body height given in metres or centimetres. Anything else is left for `Person` to refuse."""
+    return height / 100 if 100 <= height <= 250 else height
