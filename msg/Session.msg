@@ -1,0 +1,6 @@
+# What the assessment node asks of the other nodes. They work only while a session is active.
+
+uint32 id           # differs from one session to the next
+bool active
+float64 walk_end_s  # time without movement that ends a walk; 0 leaves it to the steps node's parameter
+Person person
