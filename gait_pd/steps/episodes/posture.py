@@ -1,0 +1,97 @@
+"""The few signals that episodes are found in: which way the body faces, and how high it stands."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gait_pd.items.keypoints import Clip
+from gait_pd.skeleton import INDEX, pair
+from gait_pd.steps.signal import resample
+
+RATE_HZ = 15.0
+_PARTS = ("shoulder", "hip", "knee", "ankle", "heel", "toe", "elbow", "wrist")
+_ROWS = np.array([*map(pair, _PARTS), [INDEX["nose"]] * 2])
+_BREADTH = 1.1  # of shoulders plus hips seen from the front, in trunk lengths
+_FOCAL = 0.8  # of a usual lens, in image widths
+# How far ahead the nose, the toes, the knees and the wrists are in a side view, in trunk lengths, and their weights.
+_AHEAD = np.array([0.25, 0.3, 0.08, 0.1])
+_WEIGHTS = np.array([1.0, 2.0, 0.6, 0.4])
+
+
+class Posture(NamedTuple):
+    """Signals at `RATE_HZ`. Positions and lengths are in pixels, with y up."""
+
+    facing: np.ndarray  # 1 towards the camera, -1 away from it
+    rightwards: np.ndarray  # 1 facing right in the image, -1 left
+    bearing_rad: np.ndarray  # of the line of sight, to the right of the optical axis
+    shoulder_x: np.ndarray
+    shoulder_y: np.ndarray
+    hip_x: np.ndarray
+    hip_y: np.ndarray
+    ankle_y: np.ndarray
+    trunk: np.ndarray
+    shank: np.ndarray
+    breadth: np.ndarray
+
+    def reversed(self) -> "Posture":
+        return Posture(*(signal[::-1] for signal in self))
+
+
+def frame_signals(clip: Clip) -> np.ndarray:
+    """(frames, signals) in the order of `Posture`; NaN where the joints that a signal needs are missing."""
+    joints = clip.points[:, _ROWS, 0] - 1j * clip.points[:, _ROWS, 1].astype(float)
+    shoulder, hip, knee, ankle, heel, toe, elbow, wrist, _ = joints.transpose(1, 0, 2)
+    top, pelvis, _, feet, *_, nose = _mean(joints).T
+    trunk = np.abs(top - pelvis)
+    trunk[~(trunk > 0)] = np.nan
+    limbs = _mean(np.stack([toe - heel, knee - (hip + ankle) / 2, (shoulder + wrist) / 2 - elbow], axis=1))
+    ahead = (np.c_[nose - top, limbs].real / trunk[:, None] / _AHEAD).clip(-1.3, 1.3)
+    across = shoulder[:, 0] - shoulder[:, 1] + hip[:, 0] - hip[:, 1]
+    bearing = np.arctan((pelvis.real - clip.image_width / 2) / (_FOCAL * max(clip.image_width, clip.image_height, 1)))
+    heading = across.real / (_BREADTH * trunk), _mean(ahead, _WEIGHTS), bearing
+    places = top.real, top.imag, pelvis.real, pelvis.imag, feet.imag + 0 * feet.real
+    signals = np.stack([*heading, *places, trunk, _mean(np.abs(knee - ankle)), np.abs(across)], axis=1)
+    signals[np.isnan(trunk)] = np.nan
+    return signals
+
+
+def on_grid(time_s: np.ndarray, signals: np.ndarray) -> tuple[np.ndarray, Posture]:
+    """Times at `RATE_HZ` and the signals at them, without glitches shorter than a sixth of a second."""
+    fine_s = np.arange(np.ceil(time_s[0] * RATE_HZ - 1e-6) * 2, time_s[-1] * RATE_HZ * 2 + 1) / (2 * RATE_HZ)
+    fine = resample(time_s, signals, np.clip(fine_s, time_s[0], time_s[-1]), max_gap_s=1.0)
+    around = (np.arange(0, len(fine_s), 2)[:, None] + np.arange(-5, 6)).clip(0, len(fine_s) - 1)
+    middle = np.sort(fine.T[:, around])[..., 4:7].mean(axis=-1)
+    return fine_s[::2], Posture(*middle)
+
+
+def smoothed(signal: np.ndarray, sigma_s: float) -> np.ndarray:
+    """Gaussian smoothing, with the ends held."""
+    reach = round(2.5 * sigma_s * RATE_HZ)
+    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / (sigma_s * RATE_HZ)) ** 2)
+    return np.convolve(signal.take(np.arange(-reach, len(signal) + reach), mode="clip"), kernel / kernel.sum(), "valid")
+
+
+def bursts(rate: np.ndarray, floor: float, total: float, pause_s: float) -> list[tuple[int, int]]:
+    """First and last samples of the stretches in which a signal climbs by `total` at more than `floor` a second.
+
+    `rate` holds the signal's slopes between samples. A stretch goes on across a pause up to `pause_s` long.
+    """
+    moving = np.flatnonzero(rate > floor)
+    if rate[moving].sum() < total * RATE_HZ:
+        return []
+    breaks = np.flatnonzero(np.diff(moving) > 1 + pause_s * RATE_HZ)
+    spans = zip(moving[np.r_[0, breaks + 1]], moving[np.r_[breaks, -1]] + 1, strict=True)
+    return [(int(first), int(last)) for first, last in spans if np.nansum(rate[first:last]) >= total * RATE_HZ]
+
+
+def passing(signal: np.ndarray, shares: tuple[float, ...]) -> np.ndarray:
+    """The samples, with fractions, at which a climbing signal has made these shares of its whole climb."""
+    climb = np.maximum.accumulate(signal) + np.minimum.accumulate(signal[::-1])[::-1]
+    return np.interp(climb[0] + np.array(shares) * (climb[-1] - climb[0]), climb, np.arange(len(signal)))
+
+
+def _mean(values: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """The mean of what is known along the last axis."""
+    known = np.isfinite(values)
+    total = (known * weights).sum(axis=-1)
+    return (np.where(known, values, 0) * weights).sum(axis=-1) / np.where(total > 0, total, np.nan)
