@@ -8,7 +8,7 @@ long and points that jump away and back are marked too.
 
 import numpy as np
 
-from gait_pd.recovery.geometry import FOREARM, HIDDEN, SHANK, THIGH, UPPER_ARM, as_complex, pairs
+from gait_pd.recovery.geometry import FOREARM, HIDDEN, SHANK, THIGH, UPPER_ARM, as_complex, bridged, pairs
 
 _ROOT, _MIDDLE, _END = pairs("hip", "shoulder"), pairs("knee", "elbow"), pairs("ankle", "wrist")
 _UPPER, _LOWER = np.repeat(np.array([[THIGH, UPPER_ARM], [SHANK, FOREARM]], np.float32), 2, axis=1)
@@ -17,6 +17,8 @@ _TIPS, _LIMB_OF_TIP = pairs("heel", "toe", "small_toe", "pinky", "index", "thumb
 _SHORT, _LONG = 0.25, 1.7  # times a bone's usual length
 _REACH = 0.25  # of stature: no part of a foot or hand is further from its ankle or wrist
 _JUMP, _ACCELERATION = 0.05, 15.0  # statures, and statures a second squared
+_CLOSING, _JITTER = 10.0, 0.02  # full spreads a second, and statures
+_LEGS = pairs("ankle", "knee", "heel", "toe", "small_toe")
 _MAX_PX = 1e6
 
 
@@ -58,4 +60,30 @@ def spikes(time_s: np.ndarray, xy: np.ndarray, stature_px: np.ndarray) -> np.nda
             found &= ~bad[1:-2] & ~bad[2:-1] & ~bad[:-3] & ~bad[3:]
         for offset in range(1, span):
             bad[offset : offset + len(found)] |= found
+    return bad
+
+
+def merged(time_s: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """Frames in which two joints, `spread` statures apart, close and part again faster than they can.
+
+    The source has drawn both limbs on one.
+    """
+    width = np.abs(spread)
+    closed, parted = np.zeros((2, len(width)), bool)
+    speed = _CLOSING * np.sort(width)[np.isfinite(width).sum() * 9 // 10]
+    for lag in range(1, 5):
+        change, possible = width[lag:] - width[:-lag], _JITTER + speed * (time_s[lag:] - time_s[:-lag])
+        closed[lag:] |= -change > possible
+        parted[:-lag] |= change > possible
+    return closed & parted
+
+
+def strays(time_s: np.ndarray, xy: np.ndarray, stature_px: np.ndarray) -> np.ndarray:
+    """Which points of a leg have been drawn on the other leg."""
+    bad = np.zeros(xy.shape, bool)
+    legs = xy[:, _LEGS]
+    frames = merged(time_s, (legs[:, 0] - legs[:, 1]) * (1 / stature_px))
+    if frames.any():
+        expected = bridged(time_s, np.where(frames[:, None], HIDDEN, legs))
+        bad[:, _LEGS] = np.abs(legs - expected) > _JUMP * stature_px[:, None]
     return bad

@@ -4,7 +4,7 @@ import numpy as np
 
 from gait_pd.items.keypoints import NOBODY, OBSERVED, RECOVERED, Clip, Keypoints
 from gait_pd.recovery.geometry import HIDDEN, as_pairs, bridged, sightings, stature_px
-from gait_pd.recovery.occlusion import confident, misshapen, spikes
+from gait_pd.recovery.occlusion import confident, misshapen, spikes, strays
 from gait_pd.recovery.settings import RecoverySettings
 from gait_pd.recovery.swaps import source_joints
 
@@ -49,6 +49,7 @@ class RecoveryStage:
         order = np.arange(len(xy))[:, None], source_joints(time_s, xy, size)
         xy, points, state = xy[order], clip.points[order], clip.state[order]
         xy[misshapen(xy, size)] = HIDDEN
+        xy[strays(time_s, xy, size)] = HIDDEN
         xy[spikes(time_s, xy, size)] = HIDDEN
         seen = np.isfinite(xy)
         before, after = sightings(seen)

@@ -10,31 +10,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gait_pd.recovery.geometry import bridged, pairs
+from gait_pd.recovery.geometry import pairs
+from gait_pd.recovery.occlusion import merged
 
 _SMOOTH_S = 0.2  # the spread is taken as a Gaussian process with this time scale,
 _SWING = 0.15  # this size
 _NOISE = 0.015  # and this noise, in statures
+_APART = 0.07  # statures between feet that are clearly one behind the other
+_BRIEF_S = 0.29
 # Signs of the two earlier frames relative to the present one, the nearer first.
 _NEAR, _FAR = np.array([[1, 1, -1, -1], [1, -1, 1, -1]], np.float32)[:, :, None, None]
 
 
 @dataclass(frozen=True)
 class _Group:
-    """Joints that are exchanged together, and the cost of overruling the source on them."""
+    """Joints that are exchanged together, the leading pair first, and the cost of overruling the source on them."""
 
     joints: list[int]
     per_second: float
     per_change: float
+    per_bounce: float = 0.0
 
 
 _FOOT = ("ankle", "heel", "toe", "small_toe")
 _GROUPS = (
-    _Group(pairs("knee", *_FOOT), 6.0, 0.5),
+    _Group(pairs(*_FOOT, "knee"), 10.0, 0.5, 6.0),
     _Group(pairs("knee"), 10.0, 1.0),
     _Group(pairs(*_FOOT), 10.0, 1.0),
     _Group(pairs("elbow", "wrist", "pinky", "index", "thumb"), 15.0, 1.5),
-    _Group(pairs("shoulder", "hip"), 10.0, 1.0),
+    _Group(pairs("hip", "shoulder"), 10.0, 1.0),
 )
 
 
@@ -44,36 +48,67 @@ def source_joints(time_s: np.ndarray, xy: np.ndarray, stature_px: np.ndarray) ->
     xy = xy.copy()
     for group in _GROUPS:
         left, right = group.joints[::2], group.joints[1::2]
-        spread = _spread(time_s, xy[:, left], xy[:, right]) / stature_px[:, None]
-        rows = np.flatnonzero(np.isfinite(spread).any(axis=1))
-        if len(rows) < 3:
-            continue
-        rows = rows[_swapped(time_s[rows], spread[rows], group), None]
+        rows = np.flatnonzero(_swapped(time_s, xy[:, left], xy[:, right], stature_px, group))[:, None]
         if len(rows):
             for array in (order, xy):
                 array[rows, left + right] = array[rows, right + left]
     return order
 
 
-def _spread(time_s: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Left minus right. A joint seen without its partner is measured from their midpoint in the frames around."""
-    spread = left - right
-    has_left, has_right = np.isfinite(left), np.isfinite(right)
-    if (has_left == has_right).all():
-        return spread
-    both = has_left & has_right
-    close = np.zeros_like(both)
-    close[2:-2] = (both[:-4] | both[1:-3]) & (both[3:-1] | both[4:])
-    middle = bridged(time_s, left + right)
-    return np.where(close & ~both, np.where(has_left, 2 * left - middle, middle - 2 * right), spread)
-
-
-def _swapped(time_s: np.ndarray, spread: np.ndarray, group: _Group) -> np.ndarray:
-    costs = _roughness(time_s, spread)
+def _swapped(
+    time_s: np.ndarray, left: np.ndarray, right: np.ndarray, stature_px: np.ndarray, group: _Group
+) -> np.ndarray:
+    """Chain the frames in which the limbs are clearly two, then fit the others in between."""
+    spread = (left - right) * (1 / stature_px[:, None])
+    swapped = np.zeros(len(time_s), bool)
+    chain = np.flatnonzero(np.isfinite(spread[:, 0]) & ~merged(time_s, spread[:, 0]))
+    if len(chain) < 3:
+        return swapped
+    passed = np.zeros(len(time_s), bool)
+    if group.per_bounce:
+        for first, last in _passings(time_s[chain], np.abs(spread[chain, 0].real)):
+            passed[chain[last]] = True
+            chain[first + 1 : last] = -1
+        chain = chain[chain >= 0]
+    costs = _roughness(time_s[chain], spread[chain])
     costs[2:] += group.per_change
-    if not (costs[0] > costs[1:].min(axis=0)).any():
-        return np.zeros(len(time_s), bool)
-    return _cheapest_path(costs, group.per_second * np.minimum(np.diff(time_s, prepend=time_s[0] - 0.03), 0.1))
+    links = np.flatnonzero(passed[chain])
+    crossed = spread[chain[links], 0].real * spread[chain[links - 1], 0].real < 0
+    costs[:, links] += group.per_bounce * (crossed != (_NEAR[:, 0] > 0))
+    if (costs[0] > costs[1:].min(axis=0)).any():
+        durations_s = np.minimum(np.diff(time_s[chain], prepend=time_s[chain[0]] - 0.03), 0.1)
+        swapped[chain] = _cheapest_path(costs, group.per_second * durations_s)
+
+    others = np.delete(np.arange(len(time_s)), chain)
+    others = others[(others > chain[0]) & (others < chain[-1])]
+    following = np.searchsorted(chain, others)
+    before, after = chain[following - 1], chain[following]
+    brief = time_s[after] - time_s[before] < _BRIEF_S
+    if brief.any():
+        others, before, after = others[brief], before[brief], after[brief]
+        limbs = np.array([left, right])
+        limbs = np.where(swapped[:, None], limbs[::-1], limbs)
+        share = (time_s[others] - time_s[before]) / (time_s[after] - time_s[before])
+        expected = limbs[:, before] + share[:, None] * (limbs[:, after] - limbs[:, before])
+        gain = np.abs(limbs[:, others] - expected) - np.abs(limbs[:, others] - expected[::-1])
+        swapped[others] = np.nansum(gain, axis=(0, 2)) > 4 * _NOISE * stature_px[others]
+    return swapped
+
+
+def _passings(time_s: np.ndarray, width: np.ndarray) -> list[tuple[int, int]]:
+    """The frames before and after each time that the feet meet at speed, and so must have passed each other.
+
+    A foot that is only brought up to the other, as in a step-to gait, lingers beside it.
+    """
+    apart = np.flatnonzero(width > _APART)
+    found = []
+    for index in np.flatnonzero(np.diff(apart) > 1):
+        first, last = apart[index], apart[index + 1]
+        outer = np.interp([time_s[first] - 0.1, time_s[last] + 0.1], time_s, width)
+        if time_s[last] - time_s[first] < _BRIEF_S and width[first:last].min() < _APART / 2:
+            if (outer > width[[first, last]] + _APART / 4).all():
+                found.append((first, last))
+    return found
 
 
 def _roughness(time_s: np.ndarray, spread: np.ndarray) -> np.ndarray:
