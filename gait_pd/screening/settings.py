@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from gait_pd.parameters import Settings, parameter
 
+# The bundles that `models` means by "default".
+DEFAULT_MODELS: tuple[str, ...] = ()
+
 
 @dataclass(frozen=True)
 class ClassifierSettings(Settings):
