@@ -13,3 +13,7 @@ float64 value           # of a graded task
 float64 novelty         # above 1, the input is unlike the training data
 bool simulated          # the model was trained on simulated data
 string[] drivers        # the measures that weighed most, strongest first
+uint32 samples          # how many stretches are pooled in it
+string source           # the shipped name or folder that the bundle was loaded by
+float64 sensitivity     # of a flag from this model alone, on people that it did not see, from 0 to 1
+float64 specificity

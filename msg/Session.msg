@@ -2,5 +2,6 @@
 
 uint32 id           # differs from one session to the next
 bool active
+bool paced          # the input is a recording that waits for the nodes, so a silence is no fault
 float64 walk_end_s  # time without movement that ends a walk; 0 leaves it to the steps node's parameter
 Person person
