@@ -6,11 +6,11 @@ import numpy as np
 
 from gait_pd.items.keypoints import Clip
 from gait_pd.items.walk import Episode
-from gait_pd.steps.episodes.posture import Posture, frame_signals, on_grid
-from gait_pd.steps.episodes.transfers import find_rises
+from gait_pd.steps.episodes.posture import SIGNALS, frame_signals, on_grid
+from gait_pd.steps.episodes.transfers import find_rises, find_sits
 from gait_pd.steps.episodes.turns import find_turns
 
-KINDS = TURN, SIT_TO_STAND, STAND_TO_SIT = "turn", "sit_to_stand", "stand_to_sit"
+TURN, SIT_TO_STAND, STAND_TO_SIT = "turn", "sit_to_stand", "stand_to_sit"
 MEMORY_S = 24.0  # longer than any episode
 _TICK_S = 2.0  # between searches
 _SETTLE_S = 1.5  # seen after an episode before it is taken to be over
@@ -54,9 +54,9 @@ class EpisodeFinder:
         return self._time_s[-1] if len(self._time_s) else inf
 
     def _forget(self) -> None:
-        self._time_s, self._signals = np.empty(0), np.empty((0, len(Posture._fields)))
+        self._time_s, self._signals = np.empty(0), np.empty((0, SIGNALS))
         self._first_s, self._ticks = nan, 1
-        self._told_s = dict.fromkeys(KINDS, -inf)
+        self._told_s = [-inf, -inf]  # the ends of the last transfer and the last turn returned
 
     def _extend(self, time_s: np.ndarray, signals: np.ndarray) -> list[Episode]:
         if not len(self._time_s):
@@ -74,15 +74,16 @@ class EpisodeFinder:
         if count < 2 or self._time_s[count - 1] - self._time_s[0] < 0.5:
             return []
         grid_s, posture = on_grid(self._time_s[:count] - self._first_s, self._signals[:count])
-        first_s, last_s = self._first_s + grid_s[0], self._first_s + grid_s[-1]
+        first_s = self._first_s + grid_s[0]
         spans = [(TURN, first_s + start, first_s + end, angle) for start, end, angle in find_turns(posture)]
         spans += [(SIT_TO_STAND, first_s + start, first_s + end, nan) for start, end in find_rises(posture)]
-        spans += [(STAND_TO_SIT, last_s - end, last_s - start, nan) for start, end in find_rises(posture.reversed())]
+        spans += [(STAND_TO_SIT, first_s + start, first_s + end, nan) for start, end in find_sits(posture)]
         found = []
         for kind, start_s, end_s, angle_deg in sorted(spans, key=lambda span: span[2]):
-            if (start_s + end_s) / 2 > self._told_s[kind] and end_s < until_s - _SETTLE_S:
-                start_s = float(max(start_s, first_s, self._told_s[kind]))
-                self._told_s[kind] = end_s = float(min(end_s, self._time_s[count - 1]))
+            told_s = self._told_s[kind == TURN]
+            if (start_s + end_s) / 2 > told_s and end_s < until_s - _SETTLE_S:
+                start_s, end_s = float(max(start_s, first_s, told_s)), float(min(end_s, self._time_s[count - 1]))
+                self._told_s[kind == TURN] = end_s
                 stamp_ns = self._origin_ns + round(self._time_s[np.abs(self._time_s - end_s).argmin()] * 1e9)
                 found.append(Episode(stamp_ns, self._track_id, kind, start_s, end_s, float(angle_deg)))
         return found

@@ -12,6 +12,7 @@ RATE_HZ = 15.0
 _PARTS = ("shoulder", "hip", "knee", "ankle", "heel", "toe", "elbow", "wrist")
 _ROWS = np.array([*map(pair, _PARTS), [INDEX["nose"]] * 2])
 _BREADTH = 1.1  # of shoulders plus hips seen from the front, in trunk lengths
+_CUT, _CLEAR = 0.2, 0.7  # trunk lengths from the image's side
 _FOCAL = 0.8  # of a usual lens, in image widths
 # How far ahead the nose, the toes, the knees and the wrists are in a side view, in trunk lengths, and their weights.
 _AHEAD = np.array([0.25, 0.3, 0.08, 0.1])
@@ -28,40 +29,63 @@ class Posture(NamedTuple):
     shoulder_y: np.ndarray
     hip_x: np.ndarray
     hip_y: np.ndarray
+    ankle_x: np.ndarray
     ankle_y: np.ndarray
+    lap: np.ndarray  # how far the knees are to one side of the hips
     trunk: np.ndarray
     shank: np.ndarray
-    breadth: np.ndarray
+    breadth: np.ndarray  # of shoulders plus hips
+    room: np.ndarray  # from the hips to the nearer side of the image
+    flicker: np.ndarray  # how far the shoulders jump up and down from frame to frame
 
-    def reversed(self) -> "Posture":
-        return Posture(*(signal[::-1] for signal in self))
+    def at(self, samples: int | slice) -> "Posture":
+        return Posture(*(signal[samples] for signal in self))
+
+    def in_full_view(self, *samples: int) -> bool:
+        return all(self.room[sample] > _CLEAR * self.trunk[sample] for sample in samples)
+
+
+SIGNALS = len(Posture._fields) - 1
 
 
 def frame_signals(clip: Clip) -> np.ndarray:
-    """(frames, signals) in the order of `Posture`; NaN where the joints that a signal needs are missing."""
-    joints = clip.points[:, _ROWS, 0] - 1j * clip.points[:, _ROWS, 1].astype(float)
+    """(frames, SIGNALS) in the order of `Posture`, NaN where a signal's joints are missing.
+
+    A frame is all NaN without a trunk, or with a body cut by the image's side, where pose networks make joints up.
+    """
+    points = clip.points[:, _ROWS].astype(float)
+    joints = points[..., 0] - 1j * points[..., 1]
     shoulder, hip, knee, ankle, heel, toe, elbow, wrist, _ = joints.transpose(1, 0, 2)
-    top, pelvis, _, feet, *_, nose = _mean(joints).T
+    top, pelvis, knees, feet, *_, nose = _mean(joints).T
     trunk = np.abs(top - pelvis)
-    trunk[~(trunk > 0)] = np.nan
+    room = np.minimum(pelvis.real, clip.image_width - pelvis.real)
+    trunk[~(trunk > 0) | (room < _CUT * trunk)] = np.nan
     limbs = _mean(np.stack([toe - heel, knee - (hip + ankle) / 2, (shoulder + wrist) / 2 - elbow], axis=1))
-    ahead = (np.c_[nose - top, limbs].real / trunk[:, None] / _AHEAD).clip(-1.3, 1.3)
+    ahead = (np.column_stack([nose - top, limbs]).real / trunk[:, None] / _AHEAD).clip(-1.3, 1.3)
     across = shoulder[:, 0] - shoulder[:, 1] + hip[:, 0] - hip[:, 1]
-    bearing = np.arctan((pelvis.real - clip.image_width / 2) / (_FOCAL * max(clip.image_width, clip.image_height, 1)))
+    bearing = np.arctan2(pelvis.real - clip.image_width / 2, _FOCAL * max(clip.image_width, clip.image_height))
     heading = across.real / (_BREADTH * trunk), _mean(ahead, _WEIGHTS), bearing
-    places = top.real, top.imag, pelvis.real, pelvis.imag, feet.imag + 0 * feet.real
-    signals = np.stack([*heading, *places, trunk, _mean(np.abs(knee - ankle)), np.abs(across)], axis=1)
+    places = top.real, top.imag, pelvis.real, pelvis.imag, feet.real, feet.imag
+    lengths = np.abs((knees - pelvis).real), trunk, _mean(np.abs(knee - ankle)), np.abs(across), room
+    signals = np.stack([*heading, *places, *lengths], axis=1)
     signals[np.isnan(trunk)] = np.nan
     return signals
 
 
 def on_grid(time_s: np.ndarray, signals: np.ndarray) -> tuple[np.ndarray, Posture]:
     """Times at `RATE_HZ` and the signals at them, without glitches shorter than a sixth of a second."""
-    fine_s = np.arange(np.ceil(time_s[0] * RATE_HZ - 1e-6) * 2, time_s[-1] * RATE_HZ * 2 + 1) / (2 * RATE_HZ)
-    fine = resample(time_s, signals, np.clip(fine_s, time_s[0], time_s[-1]), max_gap_s=1.0)
+    fine_s = np.arange(np.ceil(time_s[0] * RATE_HZ - 1e-6) * 2, time_s[-1] * RATE_HZ * 2 + 1e-6) / (2 * RATE_HZ)
+    fine = resample(time_s, signals, fine_s.clip(time_s[0], time_s[-1]), max_gap_s=1.0)
     around = (np.arange(0, len(fine_s), 2)[:, None] + np.arange(-5, 6)).clip(0, len(fine_s) - 1)
     middle = np.sort(fine.T[:, around])[..., 4:7].mean(axis=-1)
-    return fine_s[::2], Posture(*middle)
+    height = fine[:, Posture._fields.index("shoulder_y")][around]
+    return fine_s[::2], Posture(*middle, np.abs(np.diff(height, 2)).mean(axis=-1))
+
+
+def held(signal: np.ndarray) -> np.ndarray:
+    """The signal with its gaps bridged; zero if none of it is known."""
+    known = np.flatnonzero(np.isfinite(signal))
+    return np.interp(np.arange(len(signal)), known, signal[known]) if len(known) else np.zeros(len(signal))
 
 
 def smoothed(signal: np.ndarray, sigma_s: float) -> np.ndarray:
@@ -94,4 +118,4 @@ def _mean(values: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
     """The mean of what is known along the last axis."""
     known = np.isfinite(values)
     total = (known * weights).sum(axis=-1)
-    return (np.where(known, values, 0) * weights).sum(axis=-1) / np.where(total > 0, total, np.nan)
+    return (np.where(known, values, 0) * weights).sum(axis=-1) * (1 / np.where(total > 0, total, np.nan))

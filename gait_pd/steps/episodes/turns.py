@@ -4,18 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gait_pd.steps.episodes.posture import RATE_HZ, Posture, bursts, passing, smoothed
+from gait_pd.steps.episodes.posture import RATE_HZ, Posture, bursts, held, passing, smoothed
 
-MIN_ANGLE_DEG = 60.0
-_MIN_RATE_DEGPS = 14.0
+_MIN_ANGLE_DEG = 60.0
+_RATES_DEGPS = 14.0, 250.0  # the slowest that counts as turning, and the fastest that a whole turn can be
+_MAX_FLICKER = 0.1  # trunk lengths
 _PAUSE_S = 0.6
-_MARGIN_S, _MARGIN_SHARE = 0.25, 0.05
+_MARGIN_S = 0.14  # brings durations level with those of REMAP's raters
 
 
 def heading_deg(posture: Posture) -> np.ndarray:
     """The body's heading, unwrapped, with the change of viewpoint across the image taken out."""
-    heading = smoothed(np.nan_to_num(posture.facing + 1j * posture.rightwards), 0.1)
-    return np.degrees(np.unwrap(np.angle(heading)) - np.nan_to_num(posture.bearing_rad))
+    heading = smoothed(held(posture.facing) + 1j * held(posture.rightwards), 0.1)
+    return np.degrees(np.unwrap(np.angle(heading)) - held(posture.bearing_rad))
 
 
 def find_turns(posture: Posture) -> Iterator[tuple[float, float, float]]:
@@ -23,8 +24,16 @@ def find_turns(posture: Posture) -> Iterator[tuple[float, float, float]]:
     heading = heading_deg(posture)
     rate = np.diff(smoothed(heading, 0.3)) * RATE_HZ
     for way in (1, -1):
-        for first, last in bursts(way * rate, _MIN_RATE_DEGPS, MIN_ANGLE_DEG, _PAUSE_S):
-            turning = way * heading[first : last + 1]
-            start_s, end_s = (first + passing(turning, (0.08, 0.92))) / RATE_HZ
-            margin_s = _MARGIN_S + _MARGIN_SHARE * (end_s - start_s)
-            yield start_s - margin_s, end_s + margin_s, turning[-1] - turning[0]
+        for first, last in bursts(way * rate, _RATES_DEGPS[0], _MIN_ANGLE_DEG, _PAUSE_S):
+            turning, during = way * heading[first : last + 1], posture.at(slice(first, last + 1))
+            start_s, end_s = (first + passing(turning, (0.05, 0.95))) / RATE_HZ + (-_MARGIN_S, _MARGIN_S)
+            angle_deg = turning[-1] - turning[0]
+            whole = start_s > -_MARGIN_S / 2 and end_s < (len(heading) - 1) / RATE_HZ + _MARGIN_S / 2
+            steady = held(during.flicker / during.trunk).mean() < _MAX_FLICKER
+            if (
+                whole
+                and steady
+                and posture.in_full_view(first, last)
+                and angle_deg < _RATES_DEGPS[1] * (end_s - start_s)
+            ):
+                yield start_s, end_s, angle_deg
