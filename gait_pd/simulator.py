@@ -228,7 +228,7 @@ def _foot(prints: list[_Print], height_m: float, time_s: np.ndarray) -> dict[str
     vigour = np.minimum(np.hypot(*np.diff(places[:, :2], axis=0).T) / (0.78 * height_m), 1.1)
     lift, landed, strike = lift[1:], strike[:-1], strike[1:]
     swing = strike - lift
-    flat = _curve(np.r_[lift - 0.06 * swing, strike], np.r_[places[:-1], places[1:]], time_s)
+    flat = _curve(np.r_[lift - 0.06 * swing, strike + 0.05 * swing], np.r_[places[:-1], places[1:]], time_s)
     stance = np.minimum(lift - landed, 0.8)
     knots = np.r_[
         lift - 0.5 * stance, lift + 0.1 * swing, strike - 0.04 * swing, strike + 0.25 * np.r_[stance[1:], 0.6]

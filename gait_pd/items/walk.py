@@ -7,6 +7,11 @@ import numpy as np
 
 from gait_pd.items.keypoints import Clip
 
+# Why a step is left out of the measures.
+STARTING, STOPPING, TURNING, HESITATION, RUNNING = "starting", "stopping", "turning", "hesitation", "running"
+ON_THE_SPOT, FRONTAL_VIEW = "stepping on the spot", "not seen from the side"
+HIDDEN, MISSED = "legs hidden", "a footfall was missed"
+
 
 @dataclass(frozen=True)
 class Step:
@@ -85,6 +90,7 @@ class Scale:
     no_width: str = ""
     frontal_share: float = 0.0  # of the steps, those that the frontal view saw too
     frontal_offset_s: float = nan  # the frontal clock minus the lateral one
+    warning: str = ""  # a camera file or view that was given but not used, and why
 
 
 @dataclass(frozen=True)

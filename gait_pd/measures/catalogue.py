@@ -25,7 +25,7 @@ DOMAINS = PACE, RHYTHM, VARIABILITY, ASYMMETRY, POSTURE = (
     "asymmetry",
     "postural control",
 )
-SIGNS = "signs"
+SIGNS, TIMED_UP_AND_GO = "signs", "timed up and go"
 
 CHARACTERISTICS = (
     Entry("step_velocity_mps", "Walking speed", "m/s", PACE, (1.264, 0.192), (1.125, 0.213)),
@@ -56,9 +56,15 @@ _OTHERS = (
     Entry("knee_range_deg", "Knee range", "°", SIGNS),
     Entry("festination_pct", "Steps shortening as they quicken", "% a step", SIGNS),
     Entry("hesitations_count", "Hesitations", "", SIGNS),
+    Entry("timed_up_and_go_s", "Timed Up and Go", "s", TIMED_UP_AND_GO),
+    Entry("tug_rise_s", "Rising", "s", TIMED_UP_AND_GO),
+    Entry("tug_walk_s", "Walking out", "s", TIMED_UP_AND_GO),
+    Entry("tug_turn_s", "Turning", "s", TIMED_UP_AND_GO),
+    Entry("tug_return_s", "Walking back", "s", TIMED_UP_AND_GO),
+    Entry("tug_sit_s", "Sitting down", "s", TIMED_UP_AND_GO),
 )
 
-# In the order in which `measure_walk` gives them. The Timed Up and Go's own measures follow these.
+# In the order in which `measure_walk` gives them.
 CATALOGUE = {
     entry.name: entry for entry in (Entry("cadence_spm", "Cadence", "steps/min", RHYTHM), *CHARACTERISTICS, *_OTHERS)
 }

@@ -22,5 +22,23 @@ def resample(time_s: np.ndarray, values: np.ndarray, at_s: np.ndarray, max_gap_s
     gap_s, columns = time_s[after] - time_s[before], np.arange(flat.shape[1])
     share = (at_s[:, None] - time_s[before]) / np.where(gap_s > 0, gap_s, np.inf)
     result = flat[before, columns] * (1 - share) + flat[after, columns] * share
-    result[np.where(outside, np.inf, gap_s) > max_gap_s] = np.nan
+    result[np.where(outside, np.inf, gap_s) > max_gap_s] *= np.nan
     return result.reshape(len(at_s), *values.shape[1:])
+
+
+def mean(values: np.ndarray, axis: int = 0) -> np.ndarray:
+    """The mean of the known values, and NaN without a warning where there are none."""
+    known = np.isfinite(values)
+    count = known.sum(axis)
+    return np.where(known, values, 0).sum(axis) * (1 / np.where(count, count, np.nan))
+
+
+def smooth(values: np.ndarray, reach: int) -> np.ndarray:
+    """The mean of the known values within `reach` samples on either side."""
+    known = np.isfinite(values)
+    totals = np.zeros((len(values) + 1, 2, *values.shape[1:]), np.result_type(values, float))
+    totals[1:, 0], totals[1:, 1] = np.where(known, values, 0), known
+    totals = totals.cumsum(axis=0)
+    rows = np.arange(len(values))
+    window = totals[np.minimum(rows + reach + 1, len(values))] - totals[np.maximum(rows - reach, 0)]
+    return window[:, 0] * (1 / np.where(window[:, 1], window[:, 1].real, np.nan))

@@ -1,0 +1,81 @@
+"""Heel strikes and toe-offs, timed between frames by a small temporal convolutional network.
+
+The network sees one leg, with the other as context, for a second on either side. At each sample it gives,
+for each kind of event, how near one is, the time to it, and the deviation of that time.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gait_pd.errors import InputError
+from gait_pd.runtime import Network
+from gait_pd.steps.body import ANKLE, HEEL, KNEE, RATE_HZ, SHOULDER, TOE, Body
+from gait_pd.steps.signal import mean, smooth
+
+SHIPPED = Path(__file__).parents[1] / "models" / "gait_events" / "network.onnx"
+STRIKE, TOE_OFF = 0, 1
+CHANNELS = 23
+REACH_S = 0.9  # how far the network looks ahead and behind
+NEARNESS_WIDTH = 1.5  # samples; nearness is a Gaussian bump of this width and height 1
+_APART = 8  # samples within which one foot cannot have two events of a kind
+
+
+@dataclass(frozen=True, order=True)
+class Event:
+    time_s: float
+    kind: int
+    side: int
+    sd_s: float
+    probability: float
+
+
+def load_network(path: Path) -> Network:
+    try:
+        network = Network(path)
+        network(legs=np.zeros((1, 2, CHANNELS, RATE_HZ), np.float32))["events"]
+    except Exception as error:  # the runtime's errors share no narrower base
+        raise InputError(f"event_network {path} is not a gait event network: {str(error).splitlines()[0]}") from None
+    return network
+
+
+def features(body: Body) -> np.ndarray:
+    """The network's input, (side, channels, frames). Both legs are described alike, so mirroring only swaps them."""
+    pelvis = smooth(body.pelvis, 1)
+    knee, ankle, heel, toe = (body.points[:, part] for part in (KNEE, ANKLE, HEEL, TOE))
+    places = np.stack([knee - pelvis[:, None], ankle - pelvis[:, None], heel - ankle, toe - ankle], axis=-1)
+    places = (body.forwards(places) - np.array([-0.24j, -0.47j, -0.03 - 0.03j, 0.08 - 0.03j])) * (10, 10, 25, 25)
+    moving = np.stack([knee, ankle, heel, toe, np.c_[pelvis, pelvis]], axis=-1)
+    speeds = body.forwards(np.gradient(moving, axis=0)) * RATE_HZ
+    trunk = body.forwards(mean(body.points[:, SHOULDER], 1) - pelvis).real
+    channels = [
+        places.real.clip(-6, 6),
+        places.imag.clip(-6, 6),
+        np.arcsinh(3 * speeds.real),  # near linear for shuffling, and compressed for striding
+        np.arcsinh(4 * speeds.imag),
+        ~np.isfinite(speeds[..., :4]),
+        5 * np.c_[trunk, trunk][..., None],
+    ]
+    return np.nan_to_num(np.concatenate(channels, axis=-1, dtype=np.float32)).transpose(1, 2, 0)
+
+
+def find_events(network: Network, body: Body) -> list[Event]:
+    """Every likely event, in time order."""
+    output = network(legs=features(body)[None])["events"][0]  # (side, kind, 3, frames)
+    nearness = np.exp(-np.logaddexp(0, -output[:, :, 0]))
+    seen = np.isfinite(body.points[:, ANKLE:]).any(axis=1)
+    events = []
+    for side, kind in np.ndindex(2, 2):
+        near, (_, offset, log_sd) = nearness[side, kind], output[side, kind]
+        left = near * seen[:, side]
+        while left[peak := int(left.argmax())] > 0.12:
+            left[max(peak - _APART, 0) : peak + _APART + 1] = 0
+            rows = np.arange(max(peak - 2, 0), min(peak + 3, len(near)))
+            weights = near[rows] / near[rows].sum()
+            time_s = weights @ (body.time_s[rows] + offset[rows] / RATE_HZ)
+            mass = near[max(peak - 5, 0) : peak + 6].sum() / (NEARNESS_WIDTH * np.sqrt(2 * np.pi))
+            events.append(
+                Event(float(time_s), kind, side, float(np.exp(weights @ log_sd[rows])) / RATE_HZ, float(mass))
+            )
+    return sorted(events)

@@ -1,0 +1,1 @@
+"""Training the network that times heel strikes and toe-offs."""
