@@ -1,8 +1,11 @@
 """What is known of a camera: its lens, its mounting and the motion of the robot that carries it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+
+# ROS's lens models, with the number of coefficients that each takes.
+DISTORTION_MODELS = {"plumb_bob": 5, "rational_polynomial": 8, "equidistant": 4}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,3 +30,10 @@ class Odometry:
     x_m: float
     y_m: float
     yaw_rad: float
+
+
+def with_mounting(lens: Camera | None, file: Camera | None) -> Camera | None:
+    """The lens of a driver's `camera_info` on the mounting of a camera file. Either may be absent."""
+    if lens is None or file is None:
+        return lens or file
+    return replace(lens, translation=file.translation, rotation_xyzw=file.rotation_xyzw)

@@ -1,0 +1,1 @@
+"""From steps in the image to prints on the floor."""

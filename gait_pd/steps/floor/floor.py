@@ -1,0 +1,165 @@
+"""Turn steps into metres."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import isfinite, nan
+
+import numpy as np
+
+from gait_pd.items.camera import Camera, Odometry
+from gait_pd.items.keypoints import FRONTAL, LATERAL, Clip, Keypoints
+from gait_pd.items.person import Person
+from gait_pd.items.walk import Scale, Step
+from gait_pd.steps.floor.lengths import Lengths, measure
+from gait_pd.steps.floor.order import Waiting
+from gait_pd.steps.floor.pairing import REACH_NS, UNSEEN, Pairing
+from gait_pd.steps.floor.rig import Rig
+from gait_pd.steps.floor.stances import Stances
+from gait_pd.steps.floor.survey import NO_SCALE, Survey, survey
+from gait_pd.steps.floor.tally import Tally
+
+NO_PAIR = "step width needs a frontal and a lateral view, each with a camera file"
+NO_LEGS = "the legs were not seen well enough"
+MISFIT = "the two camera files do not fit the two views: calibrate them again"
+
+
+class Floor:
+    """Takes the steps stage's items, and places the steps that it finds.
+
+    Estimates are pooled over a walk in constant memory. Calls may overlap: each step counts once.
+    """
+
+    def __init__(self, person: Person) -> None:
+        self._height_m = person.height_m
+        self._rig = Rig()
+        self.restart()
+
+    def restart(self) -> None:
+        """Start a new stream, with the same cameras."""
+        self._waiting, self._pairing = Waiting(), Pairing(self._rig)
+        self._handed_s = -np.inf
+        self._rig.forget_odometry()
+        self.new_walk()
+
+    def new_walk(self) -> None:
+        self._tally, self._counted_s = Tally(), -np.inf
+        # Steady steps by the source of their length or the reason for none, and likewise for width.
+        self._sources: Counter[str] = Counter()
+        self._no_length: Counter[str] = Counter()
+        self._no_width: Counter[str] = Counter()
+        self._warning = ""
+
+    def push(self, item: Keypoints | Camera | Odometry) -> list[Keypoints]:
+        """Take any item, and return the lateral frames that the other streams have caught up with."""
+        if isinstance(item, Keypoints):
+            if item.view == LATERAL:
+                return self._waiting.push(item)
+            self._pairing.push(item)
+            return self._waiting.cover(FRONTAL, item.stamp_ns - REACH_NS)
+        if isinstance(item, Odometry):
+            self._rig.add_odometry(item)
+            return self._waiting.cover("odometry", item.stamp_ns - 20_000_000)
+        self._rig.add_camera(item)
+        return []
+
+    def flush(self) -> list[Keypoints]:
+        return self._waiting.flush()
+
+    def frontal(self, lateral: Clip, origin_ns: int) -> Clip:
+        """The frontal frames that go with the next lateral ones, on their clock."""
+        if not len(lateral) or not self._pairing:
+            return Clip()
+        self._pairing.observe(lateral, origin_ns)
+        start_s, self._handed_s = max(self._handed_s, lateral.time_s[0] - 0.1), lateral.time_s[-1]
+        return self._pairing.clip(start_s, self._handed_s, origin_ns)
+
+    def place(self, steps: Sequence[Step], lateral: Clip, origin_ns: int) -> list[Step]:
+        """The steps with their lengths, widths and prints, where these can be measured."""
+        self._pairing.observe(lateral, origin_ns)
+        return [step for run in _runs(steps) for step in self._place_run(run, lateral, origin_ns)]
+
+    @property
+    def scale(self) -> Scale:
+        """Of the walk so far. Lengths are withheld if most steps have none, and widths if none has one."""
+        placed, withheld = self._sources.total(), self._no_length.total()
+        no_length = _commonest(self._no_length) if withheld > placed else ""
+        if not placed and not withheld and not self._height_m:
+            no_length = NO_SCALE
+        no_width = "" if self._no_width[""] else _commonest(self._no_width) or NO_PAIR
+        return Scale(
+            source="" if no_length else _commonest(self._sources),
+            relative_sd=self._tally.mean("relative sd"),
+            no_length=no_length,
+            no_width=no_width,
+            frontal_share=self._tally.mean("frontal", 0, 1e-12),
+            frontal_offset_s=float(self._pairing.offset_s),
+            warning=self._warning,
+        )
+
+    def _place_run(self, steps: list[Step], lateral: Clip, origin_ns: int) -> list[Step]:
+        start_s, end_s = steps[0].start_s - 0.1, steps[-1].heel_strike_s + 1.2
+        clip = lateral.between(start_s, end_s)
+        if not len(clip) or all(step.excluded for step in steps):
+            return steps
+        rig, stances = self._rig, Stances.of(steps, self._counted_s + 0.1)
+        self._counted_s = max(self._counted_s, steps[-1].heel_strike_s)
+        frontal = self._pairing.clip(start_s, clip.time_s[-1], origin_ns)
+        front = rig.mounted(FRONTAL, frontal, origin_ns) if self._pairing.calibrated else None
+        side = rig.mounted(LATERAL, clip, origin_ns)
+        found = survey(stances, clip, rig.camera(LATERAL, clip), side, front, self._height_m, self._tally)
+        lengths = measure(found, stances, self._tally) if found else None
+
+        fresh = stances.fresh[1:] & np.array([not step.excluded for step in steps])
+        seen_s = frontal.time_s[frontal.state.any(axis=1)]
+        seen = np.diff(np.searchsorted(seen_s, stances.strike_s)) > 0
+        self._tally.add("frontal", seen, fresh)
+        misfit = rig.misfit(LATERAL, clip) or (rig.misfit(FRONTAL, frontal) if len(frontal) else "")
+        unpaired = (self._pairing.problem or ("" if seen[fresh].all() else UNSEEN)) if self._pairing else ""
+        unused = MISFIT if side and rig.mounted(FRONTAL, frontal, origin_ns) and found and not found.front else ""
+        self._warning = misfit or (found and found.warning) or unpaired or unused or self._warning
+        no_length = (lengths.withheld or found.no_metres) if found and lengths else NO_LEGS
+        no_length = misfit if misfit and no_length == NO_SCALE else no_length
+        count = int(fresh.sum())
+        if found and not no_length:
+            self._sources[found.source] += count
+        else:
+            self._no_length[no_length] += count
+        no_width = no_length if found and found.front else misfit or unpaired or unused or NO_PAIR
+        self._no_width[no_width] += count
+        if not found or not lengths or lengths.withheld:
+            return steps
+        self._tally.add("relative sd", np.array(lengths.relative_sd), fresh)
+        return list(_filled(steps, found, lengths))
+
+
+def _runs(steps: Sequence[Step]) -> Iterator[list[Step]]:
+    """Stretches of steps that follow each other in one direction."""
+    start = 0
+    for index, (step, following) in enumerate(zip(steps, [*steps[1:], None], strict=False), 1):
+        joined = following and abs(following.start_s - step.heel_strike_s) < 0.05 and following.side != step.side
+        if not (following and joined and following.direction == step.direction):
+            yield list(steps[start:index])
+            start = index
+
+
+def _filled(steps: list[Step], found: Survey, lengths: Lengths) -> Iterator[Step]:
+    metre = 1.0 if found.source else nan
+    columns = lengths.heel, lengths.length, lengths.length_sd, lengths.width, lengths.width_sd
+    for step, heel, length, sd, width, width_sd in zip(steps, *(column.tolist() for column in columns), strict=True):
+        sd = sd if isfinite(length) else nan
+        yield replace(
+            step,
+            step_length_m=metre * length,
+            step_length_sd_m=metre * sd,
+            step_length_statures=length / float(found.stature),
+            step_length_sd_statures=sd / float(found.stature),
+            step_width_m=width,
+            step_width_sd_m=width_sd,
+            x_m=metre * heel.real,
+            y_m=metre * heel.imag,
+        )
+
+
+def _commonest(counts: Counter[str]) -> str:
+    return next((name for name, count in counts.most_common(1) if count), "")
