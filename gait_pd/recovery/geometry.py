@@ -14,6 +14,7 @@ def pairs(*parts: str) -> list[int]:
 
 
 _FROM, _TO = pairs("shoulder", "hip", "knee", "shoulder"), pairs("hip", "knee", "ankle", "elbow")
+_TRUNK = pairs("hip", "shoulder")
 _SHARES = np.repeat(np.array([TRUNK, THIGH, SHANK, UPPER_ARM], np.float32), 2)
 
 
@@ -32,7 +33,7 @@ def stature_px(time_s: np.ndarray, xy: np.ndarray) -> np.ndarray:
     votes = np.sort(np.abs(xy[:, _FROM] - xy[:, _TO]) / _SHARES, axis=1)
     counts = np.isfinite(votes).sum(axis=1)
     each = votes[np.arange(len(votes)), counts * 5 // 8]  # above the median, since foreshortening only shortens
-    known = each > 0
+    known = (each > 0) & (counts > 0.6 * counts.max())  # half a body gives another estimate than a whole one
     if not known.any():
         return np.full(len(xy), np.nan, np.float32)
     times, totals = time_s[known], np.concatenate([[0], np.cumsum(each[known], dtype=float)])
@@ -55,3 +56,16 @@ def bridged(time_s: np.ndarray, values: np.ndarray) -> np.ndarray:
         known = seen[:, column]
         values[:, column] = np.interp(time_s, time_s[known], values[known, column])
     return values
+
+
+def carried(time_s: np.ndarray, xy: np.ndarray, carrier: np.ndarray) -> np.ndarray:
+    """`xy` with its gaps filled by moving along with `carrier`, where that is seen."""
+    return np.where(np.isfinite(xy), xy, carrier + bridged(time_s, xy - carrier))
+
+
+def pelvis(time_s: np.ndarray, xy: np.ndarray) -> np.ndarray:
+    """(frames, 1): the middle of the hips, placed by whichever hips and shoulders are seen, else bridged."""
+    trunk = carried(time_s, xy[:, _TRUNK], xy[:, _TRUNK][:, [1, 0, 3, 2]])
+    trunk = np.where(np.isfinite(trunk), trunk, trunk[:, [1, 0, 3, 2]])
+    hips, shoulders = (trunk[:, :1] + trunk[:, 1:2]) / 2, (trunk[:, 2:3] + trunk[:, 3:]) / 2
+    return bridged(time_s, carried(time_s, hips, shoulders))

@@ -37,8 +37,8 @@ _GROUPS = (
     _Group(pairs(*_FOOT, "knee"), 10.0, 0.5, 6.0),
     _Group(pairs("knee"), 10.0, 1.0),
     _Group(pairs(*_FOOT), 10.0, 1.0),
-    _Group(pairs("elbow", "wrist", "pinky", "index", "thumb"), 15.0, 1.5),
-    _Group(pairs("hip", "shoulder"), 10.0, 1.0),
+    _Group(pairs("shoulder", "elbow", "wrist", "pinky", "index", "thumb"), 15.0, 1.5),
+    _Group(pairs("hip"), 10.0, 1.0),
 )
 
 
@@ -105,9 +105,9 @@ def _passings(time_s: np.ndarray, width: np.ndarray) -> list[tuple[int, int]]:
     for index in np.flatnonzero(np.diff(apart) > 1):
         first, last = apart[index], apart[index + 1]
         outer = np.interp([time_s[first] - 0.1, time_s[last] + 0.1], time_s, width)
-        if time_s[last] - time_s[first] < _BRIEF_S and width[first:last].min() < _APART / 2:
-            if (outer > width[[first, last]] + _APART / 4).all():
-                found.append((first, last))
+        met = time_s[last] - time_s[first] < _BRIEF_S and width[first:last].min() < _APART / 2
+        if met and (outer > width[[first, last]] + _APART / 4).all():
+            found.append((first, last))
     return found
 
 
