@@ -8,4 +8,5 @@ from gait_pd.parameters import Settings, parameter
 @dataclass(frozen=True)
 class PoseSettings(Settings):
     backend: str = parameter("blazepose", "The pose network.", choices=("blazepose", "yolo"))
-    silhouette: bool = parameter(False, "Also give a silhouette for each frame with a person.")
+    silhouette: bool = parameter(False, "Also give a silhouette for each frame with a person (blazepose only).")
+    weights: str = parameter("", "A folder that holds the pose weights, so that nothing is downloaded.")

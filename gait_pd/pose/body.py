@@ -1,0 +1,31 @@
+"""What one frame's points say about a body. Nothing here depends on which leg is which."""
+
+import numpy as np
+
+from gait_pd.skeleton import INDEX, pair
+
+SHOULDERS, HIPS, KNEES, ANKLES, EARS = map(pair, ("shoulder", "hip", "knee", "ankle", "ear"))
+TRUNK = SHOULDERS + HIPS
+_CHAIN = [SHOULDERS, HIPS, KNEES, ANKLES]
+
+
+def skeleton_length(points: np.ndarray) -> float:
+    """Trunk, thigh and shank end to end, in pixels: about 0.77 statures, whatever the posture seen from the side."""
+    trunk, thigh, shank = np.linalg.norm(np.diff(points[_CHAIN, :2], axis=0), axis=2).max(axis=1)
+    return float(max(trunk + thigh + shank, 2.3 * trunk))  # the trunk alone, if the legs are cut off or foreshortened
+
+
+def is_upright(points: np.ndarray) -> bool:
+    """Whether the shoulders are above the hips, and at least one thigh hangs below them."""
+    chain = points[_CHAIN[:3], :2]
+    trunk, thighs = chain[1].mean(axis=0) - chain[0].mean(axis=0), chain[2] - chain[1]
+    return bool(trunk[1] > 0.5 * np.hypot(*trunk) and thighs[:, 1].max() > 0.45 * np.hypot(*trunk))
+
+
+def ankle_gap(points: np.ndarray) -> float:
+    return float(np.hypot(*(points[ANKLES[0], :2] - points[ANKLES[1], :2])))
+
+
+def facing(points: np.ndarray) -> float:
+    """How far the nose is to the right of the ears, in pixels."""
+    return float(points[INDEX["nose"], 0] - points[EARS, 0].mean())
