@@ -16,3 +16,6 @@ class ClassifierSettings(Settings):
 @dataclass(frozen=True)
 class AssessmentSettings(Settings):
     min_steps: int = parameter(4, "A walk with fewer usable steps gets no verdict.", limits=(4, 1000))
+    max_recovered_share: float = parameter(
+        0.35, "A walk gets no verdict if more of the leg points in its usable steps are estimates.", limits=(0, 1)
+    )

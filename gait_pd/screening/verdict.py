@@ -1,36 +1,112 @@
-"""The verdict on a pooled walk."""
+"""The verdict on a pooled walk, or the reason why there is none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from math import isfinite
 
 import numpy as np
 
-from gait_pd.items.results import Assessment, Screening
+from gait_pd.items.results import Assessment, Classification, Screening
 from gait_pd.screening.findings import from_log_odds, log_odds
+from gait_pd.screening.rules import CLEARED, FLAGGED, INCONCLUSIVE, Rule, shipped_rules
 from gait_pd.screening.settings import AssessmentSettings
 
 _NO_WALK = {
     "nobody": "nobody was in view",
     "no_walking": "nobody walked",
-    "running": "the person ran; the models know only walking",
+    "running": "the person ran, and the models know only walking",
     "frontal_view": "the walk was not seen from the side",
 }
+UNLIKE = "the walk is unlike those that the models were trained on"
+MIXED = "the walk is neither clearly parkinsonian nor clearly not"
+_ADULT_Y = 18
+_HELD_ARM_DEG = 25.0  # a free arm hangs within 20 degrees of the vertical on average
+_DRIVERS = 3
 
 
-def screen(assessment: Assessment, settings: AssessmentSettings) -> Screening:
-    usable = sum(not step.excluded for step in assessment.steps)
-    findings = [one for one in assessment.findings if one.task == "parkinson" and np.isfinite(one.probability)]
+def screen(assessment: Assessment, settings: AssessmentSettings, rules: Sequence[Rule] | None = None) -> Screening:
+    """The default models speak as one, by `rules`. Any other bundle speaks for itself, by its own calibration."""
+    findings = [one for one in assessment.findings if one.task == "parkinson" and isfinite(one.probability)]
+    findings = [one for one in findings if not one.simulated] or findings
+    simulated = any(one.simulated for one in findings)
+    if reason := unfit(assessment, settings) or ("" if findings else "no model could judge the walk"):
+        return Screening(reason=reason, simulated=simulated)
+    rules = shipped_rules() if rules is None else rules
+    defaults = {one.source: one for one in findings if any(one.source in rule.weights for rule in rules)}
+    opinions = []
+    if rule := next((rule for rule in rules if rule.weights.keys() <= defaults.keys()), None):
+        opinions.append(_by_default_models(assessment, rule, [defaults.pop(name) for name in rule.weights]))
+        findings = [one for one in findings if one.source not in rule.weights]
+    for one in findings:
+        alone = Rule({one.source: 1.0}, sensitivity=one.sensitivity, specificity=one.specificity)
+        opinions.append(_by_rule(alone, [one]))
+    return replace(_agreed(opinions), simulated=simulated)
+
+
+def unfit(assessment: Assessment, settings: AssessmentSettings) -> str:
+    """Why no model may judge the walk, or nothing."""
+    usable = [step for step in assessment.steps if not step.excluded]
     if assessment.status != "ok":
-        return Screening(reason=_NO_WALK.get(assessment.status, assessment.status))
+        return _NO_WALK.get(assessment.status, assessment.status)
     if assessment.quality.broken:
-        return Screening(reason=assessment.quality.broken)
-    if usable < settings.min_steps:
-        return Screening(reason=f"only {usable} usable steps; a verdict needs {settings.min_steps}")
-    if not findings:
-        return Screening(reason="no model could judge the walk")
-    probability = float(from_log_odds(np.mean([log_odds(one.probability) for one in findings])))
-    label = "parkinsonian" if probability >= 0.8 else "not_parkinsonian" if probability <= 0.2 else "inconclusive"
+        return assessment.quality.broken
+    if len(usable) < settings.min_steps:
+        return f"a verdict needs {settings.min_steps} steady steps, and the walk has {len(usable)}"
+    if (hidden := float(np.mean([step.recovered_share for step in usable]))) > settings.max_recovered_share:
+        return f"the legs were too often hidden: {hidden:.0%} of their points are estimates"
+    return ""
+
+
+def _by_default_models(assessment: Assessment, rule: Rule, findings: Sequence[Classification]) -> Screening:
+    """Their training data holds only adults, and no known walking aid."""
+    person, opinion = assessment.person, _by_rule(rule, findings)
+    if person.walking_aid not in ("", "none"):
+        reason = f"the models were not trained on walking with a {person.walking_aid}"
+    elif 0 < person.age_y < _ADULT_Y:
+        reason = "the models were trained only on adults"
+    elif not isfinite(assessment.measure("step_length_statures").value):
+        reason = "the length of the steps could not be seen"
+    elif opinion.label == FLAGGED and assessment.measure("arm_carry_deg").value > _HELD_ARM_DEG:
+        reason = "the hands were held in front, as on a frame or when carrying, which changes the walk"
+    else:
+        return opinion
+    return Screening(reason=reason, models=opinion.models)
+
+
+def _by_rule(rule: Rule, findings: Sequence[Classification]) -> Screening:
+    """The first finding is that of the rule's leading model, which alone decides what is too novel."""
+    models = tuple(f"{one.model}@{one.version}" for one in findings)
+    if findings[0].novelty > 1:
+        return Screening(reason=UNLIKE, models=models)
+    answers = {one.source: one.probability for one in findings}
+    label = rule.label(answers)
+    agreeing = [one for one in findings if label == (FLAGGED if one.probability > 0.5 else CLEARED)]
     return Screening(
         label,
-        probability,
-        "the evidence is mixed" if label == "inconclusive" else "",
-        models=tuple(f"{one.model}@{one.version}" for one in findings),
-        simulated=any(one.simulated for one in findings),
+        rule.probability(answers),
+        MIXED if label == INCONCLUSIVE else "",
+        _strongest([one.drivers for one in agreeing]),
+        models,
+        rule.sensitivity,
+        rule.specificity,
     )
+
+
+def _agreed(opinions: Sequence[Screening]) -> Screening:
+    """A label stands unless another opinion leans the other way. How often such a mixture errs is not known."""
+    judged = [opinion for opinion in opinions if isfinite(opinion.probability)]
+    if len(judged) < 2:
+        return (judged or opinions)[0]
+    probability = float(from_log_odds(np.mean([log_odds(opinion.probability) for opinion in judged])))
+    models = tuple(chain.from_iterable(opinion.models for opinion in judged))
+    leanings = {FLAGGED if opinion.probability > 0.5 else CLEARED for opinion in judged}
+    sure = [opinion for opinion in judged if {opinion.label} == leanings]
+    if not sure:
+        return Screening(INCONCLUSIVE, probability, "the models disagree" if len(leanings) > 1 else MIXED, (), models)
+    return Screening(sure[0].label, probability, "", _strongest([opinion.drivers for opinion in sure]), models)
+
+
+def _strongest(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """Each model's first driver, then each one's second."""
+    return tuple(filter(None, dict.fromkeys(chain.from_iterable(zip_longest(*lists)))))[:_DRIVERS]
