@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from gait_pd.items.camera import Camera, Odometry
 from gait_pd.items.frame import Frame, Silhouette
 from gait_pd.items.keypoints import LATERAL, Keypoints
 from gait_pd.items.person import Person
 from gait_pd.items.results import Assessment, ClassifiedSegment
+from gait_pd.items.stream import Item
 from gait_pd.items.walk import Segment
 from gait_pd.pose.settings import PoseSettings
 from gait_pd.recovery.settings import RecoverySettings
@@ -20,7 +21,6 @@ from gait_pd.stage import Stage
 from gait_pd.steps.settings import StepsSettings
 from gait_pd.steps.stage import StepsStage
 
-Item = Frame | Keypoints | Silhouette | Camera | Odometry
 Watcher = Callable[[Keypoints], None]
 
 

@@ -6,9 +6,8 @@ from heapq import merge
 from pathlib import Path
 
 from gait_pd.errors import InputError
-from gait_pd.items.camera import Camera
 from gait_pd.items.keypoints import FRONTAL, LATERAL
-from gait_pd.pipeline import Item
+from gait_pd.items.stream import Item
 from gait_pd.sources.keypoint_file import read_keypoint_file
 from gait_pd.sources.keypoint_table import read_keypoint_table
 from gait_pd.sources.points import PointFile
@@ -108,9 +107,7 @@ def read_inputs(inputs: Inputs) -> Recording:
 
     def items() -> Iterator[Item]:
         yield from cameras.values()
-        for item in merge(*parts, key=lambda item: getattr(item, "stamp_ns", -1)):
-            if not (isinstance(item, Camera) and item.view in cameras):  # the file outranks a bag's camera_info
-                yield item
+        yield from merge(*parts, key=lambda item: getattr(item, "stamp_ns", -1))
         notes.extend(note for part in parts for note in part.notes)
 
     views = tuple(view for part in parts for view in part.views)
