@@ -42,7 +42,9 @@ class Posture(NamedTuple):
         return Posture(*(signal[samples] for signal in self))
 
     def in_full_view(self, *samples: int) -> bool:
-        return all(self.room[sample] > _CLEAR * self.trunk[sample] for sample in samples)
+        """False for a body at the image's side that has come in, or will go out, within a second."""
+        staying = range(round(RATE_HZ), len(self.room) - round(RATE_HZ))
+        return all(sample in staying or self.room[sample] > _CLEAR * self.trunk[sample] for sample in samples)
 
 
 SIGNALS = len(Posture._fields) - 1

@@ -12,7 +12,8 @@ from gait_pd.steps.episodes.posture import RATE_HZ, Posture, bursts, held, passi
 _SIZE_TRUNKS = 2.6
 _MIN_LIFT, _MIN_LIFT_RATE, _MIN_LEAN_RATE = 0.08, 0.03, 0.08
 _PAUSE_S = 0.4
-_DRIFT_SHARE = 0.2
+_MOST_LIFT = 0.22
+_LULL_SHARE, _DRIFT_SHARE = 0.4, 0.12  # of the fastest lift
 _LEAN_S = 0.7, 1.8  # before the lift: the usual lean, which a frontal view hides, and the longest
 _STRAIGHTEN_S = 0.35  # after the lift; with the lean, this brings durations level with those of REMAP's raters
 _SETTLE_S = 0.15
@@ -41,11 +42,15 @@ def _lifts(posture: Posture) -> Iterator[tuple[float, float, float]]:
     climb = np.diff(body)
     lift = np.fmin(climb, climb - np.diff(smoothed(posture.ankle_y, 0.15))) / (_SIZE_TRUNKS * posture.trunk[1:])
     for first, last in bursts(lift * RATE_HZ, _MIN_LIFT_RATE, _MIN_LIFT, _PAUSE_S):
+        # Walking off can go on raising the body in the image, so a lull after most of a rise ends it.
+        rising = held(lift[first:last])
+        lull = (rising.cumsum() > _MOST_LIFT) & (rising < _LULL_SHARE * np.maximum.accumulate(rising))
+        if lull.any():
+            last = min(last, first + int(lull.argmax()) + 3)
         high = posture.at(last)
         size = np.fmax(_SIZE_TRUNKS * high.trunk, high.shoulder_y - high.ankle_y)
         if _stands_up(posture.at(first), high, size) and _from_a_seat(posture, first, last, size):
-            # Walking off can go on raising the body in the image, though more slowly.
-            brisk = (held(lift[first:last]) - _DRIFT_SHARE * np.nanmax(lift[first:last])).clip(min=0)
+            brisk = (rising[: last - first] - _DRIFT_SHARE * rising[: last - first].max()).clip(min=0)
             lift_s, lifted_s = (first + passing(np.r_[0, brisk.cumsum()], (0.02, 0.97))) / RATE_HZ
             yield lift_s, lifted_s, size
 
