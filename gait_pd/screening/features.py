@@ -20,6 +20,7 @@ class Feature:
     direction: int = 0  # 1 if Parkinson's raises it, -1 if it lowers it, 0 if that is not established
     per: str = ""  # the measure that it is divided by
     floor: float = 0.0  # if set, the feature is log(value + floor): spreads and asymmetries are skewed
+    ceiling: float = np.inf  # more than this is no further evidence
 
 
 def _uneven(measure: str, per: str, what: str) -> Feature:
@@ -45,7 +46,7 @@ _OWN = {
     "speed_variability": _variable("step_velocity_variability_mps", "step_velocity_mps", "speed", 0),
     "step_width": Feature("step_width_m", "narrow steps", "wide steps"),
     "step_width_variability": _variable("step_width_variability_m", "", "step widths", -1),
-    "arm_swing": Feature("arm_swing_deg", "little arm swing", "free arm swing", -1, floor=2.0),
+    "arm_swing": Feature("arm_swing_deg", "little arm swing", "free arm swing", -1, floor=2.0, ceiling=18.0),
     "arm_swing_asymmetry": Feature("arm_swing_asymmetry_pct", "even arm swing", "uneven arm swing", 1),
     "trunk_lean": Feature("trunk_lean_deg", "an upright trunk", "a forward lean", 1),
     "knee_range": Feature("knee_range_deg", "little knee movement", "free knee movement"),
@@ -57,7 +58,7 @@ FEATURES = _OWN | {
 }
 GROUPS = {
     "footfalls": tuple(name for name, one in _OWN.items() if CATALOGUE[one.measure].domain != "signs"),
-    "signs": ("step_length", "arm_swing", "trunk_lean", "knee_range"),
+    "signs": ("step_length", "arm_swing", "knee_range"),
     "paper": tuple(entry.name for entry in CHARACTERISTICS),
 }
 
@@ -79,7 +80,7 @@ def derive(values: np.ndarray, uncertainties: np.ndarray, names: Sequence[str]) 
         per = np.where(per > 0, per, np.nan)
         value, error = values[:, column] / per, np.nan_to_num(uncertainties[:, column] / per) / _Z
         if feature.floor:
-            value = value.clip(0) + feature.floor
+            value = value.clip(0, feature.ceiling) + feature.floor
             value, error = np.log(value), np.log1p(error / value)
         features.append(value)
         errors.append(error)
