@@ -1,6 +1,5 @@
 """What train and evaluate share: their options, and cross-validation."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gait_pd.cli.options import check_not_input, config_of
+from gait_pd.cli.options import changed, check_not_input, config_of
 from gait_pd.errors import InputError
-from gait_pd.parameters import Settings, parameter
+from gait_pd.parameters import S, Settings, parameter
 from gait_pd.screening.history import Arrays
 
 if TYPE_CHECKING:
@@ -62,14 +61,10 @@ def option_changes(args: Namespace) -> list[str]:
     return [change for change in args.set if "." not in change.partition("=")[0]]
 
 
-def options_of(args: Namespace, options: Settings) -> Settings:
-    changes: dict[str, Any] = {}
+def options_of(args: Namespace, options: S) -> S:
     for name, _, value in (change.partition("=") for change in option_changes(args)):
-        try:
-            changes[name] = value if isinstance(getattr(options, name, ""), str) else json.loads(value.lower())
-        except ValueError:
-            raise InputError(f"--set {name}={value}: the value must be a number, true or false") from None
-    return options.updated(changes)
+        options = changed(options, name, value)
+    return options
 
 
 @contextmanager

@@ -1,0 +1,102 @@
+"""How CMSA-Net is trained: its normalisation, its loss, its schedules and its correction from prior information."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from gait_pd.screening.kinds.cmsa_net import PRIORS, Options, views_of
+from gait_pd.training.cycle_variation import vary_cycles
+from gait_pd.training.dataset import Dataset, even_weights
+from gait_pd.training.loop import Schedule, Tensors
+from gait_pd.training.networks.cmsa_net import Backbone, discrepancy
+from gait_pd.training.tasks import PARKINSON, Task
+
+L1_WEIGHT, L2_WEIGHT = 1e-4, 1e-3
+
+
+class ZScore(nn.Module):
+    """Over the training people, for each channel. What is missing becomes the mean."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, values: np.ndarray, subjects: np.ndarray, axes: tuple[int, ...], least_sd: float) -> None:
+        super().__init__()
+        weights = even_weights(subjects, np.zeros(len(subjects))).reshape(-1, *[1] * (values.ndim - 1))
+        weights = weights * np.isfinite(values)
+        weights /= weights.sum(axes).clip(1e-12)
+        mean = np.nansum(weights * values, axes)
+        sd = np.sqrt(np.nansum(weights * (values - mean) ** 2, axes))
+        self.register_buffer("mean", torch.tensor(mean).float())
+        self.register_buffer("scale", torch.tensor((sd > 1e-6) / np.maximum(sd, least_sd)).float())
+
+    def forward(self, values: Tensor) -> Tensor:
+        return ((values.where(~values.isnan(), self.mean) - self.mean) * self.scale).clamp(-8, 8)
+
+
+class CmsaNet(nn.Module):
+    def __init__(self, options: Options, data: Dataset) -> None:
+        super().__init__()
+        views, subjects = views_of(options), data.info["subject"]
+        self.z_scores = nn.ModuleDict({view: ZScore(data.inputs[view], subjects, (0, 1), 0.05) for view in views})
+        self.backbone = Backbone(len(views), options.parallel, options.cross_attention, options.mamba)
+        if options.priors:
+            self.prior_z_score = ZScore(data.inputs["priors"], subjects, (0,), 1e-3)
+            self.correction = nn.Linear(len(PRIORS), 2, bias=False)
+            nn.init.zeros_(self.correction.weight)
+
+    def forward(self, priors: Tensor | None = None, **views: Tensor) -> Tensors:
+        scaled = [z_score(views[view]).flatten(2) for view, z_score in self.z_scores.items()]
+        logits, layers = self.backbone(scaled)
+        final = logits if priors is None else logits.softmax(-1) + self.correction(self.prior_z_score(priors))
+        joined = torch.cat(scaled, -1)
+        mean = joined.mean(1)
+        features = torch.cat([mean, (joined - mean[:, None]).abs().mean(1)], -1)
+        return {
+            "parkinson": final[:, 1] - final[:, 0],
+            "uncorrected": logits[:, 1] - logits[:, 0],
+            "features": features,
+            "layers": layers,
+        }
+
+
+def tasks(options: Options) -> tuple[Task, ...]:
+    return (PARKINSON,)
+
+
+def build(options: Options, data: Dataset) -> nn.Module:
+    return CmsaNet(options, data)
+
+
+def augment(inputs: Tensors, options: Options) -> Tensors:
+    return inputs | {view: vary_cycles(inputs[view]) for view in views_of(options) if options.augment}
+
+
+def loss(network: CmsaNet, outputs: Tensors, labels: Tensors, options: Options) -> Tensor:
+    """Equation 21, with the cross-entropy averaged over the batch."""
+    label, layers = labels["parkinson"], outputs["layers"]
+    weights = torch.where(label == 1, options.positive_weight, 2 - options.positive_weight)
+    logit = outputs["uncorrected" if network.backbone.training else "parkinson"]
+    total = functional.binary_cross_entropy_with_logits(logit, label, weights)
+    if layers.shape[1] == 2:
+        total = total + options.mmd_weight * torch.stack([discrepancy(*streams) for streams in layers]).mean()
+    matrices = torch.cat([one.flatten() for one in network.backbone.parameters() if one.ndim > 1])
+    return total + L1_WEIGHT * matrices.abs().sum() + L2_WEIGHT * matrices.square().sum()
+
+
+def schedule(options: Options) -> Schedule:
+    if options.schedule == "paper":
+        main = Schedule(1000, 3072, lambda done: _rate(done, 1e-4), 0.01, (0.9, 0.99), balance=False, choose_by="f1")
+    else:
+        main = Schedule(12, 32, lambda done: _rate(done, 2e-3), 0.01, (0.9, 0.99), epoch_size=800, members=3)
+    main = replace(main, epochs=options.epochs or main.epochs, members=options.members or main.members, part="backbone")
+    correction = replace(main, epochs=max(1, main.epochs // 2), part="correction")
+    return replace(main, then=correction if options.priors else None)
+
+
+def _rate(done: float, peak: float) -> float:
+    """Up over the first fifth, level for two fifths, then down to a hundredth."""
+    return peak * float(np.interp(done, [0, 0.2, 0.6, 1], [1e-4, 1, 1, 1e-2]))
