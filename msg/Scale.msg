@@ -6,3 +6,4 @@ string no_length          # why lengths are withheld
 string no_width           # why widths are withheld
 float64 frontal_share     # of the steps, those that the frontal view saw too, from 0 to 1
 float64 frontal_offset_s  # the frontal clock minus the lateral one
+string warning            # a camera file or view that was given but not used, and why

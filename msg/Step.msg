@@ -21,6 +21,7 @@ float64 y_m
 int8 direction                # 1 rightwards in the lateral image, -1 leftwards
 float64 arm_swing_left_deg
 float64 arm_swing_right_deg
+float64 arm_carry_deg         # the nearer arm's mean angle from the vertical; forwards is positive
 float64 trunk_lean_deg        # forwards is positive
 float64 knee_range_deg
 

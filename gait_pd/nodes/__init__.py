@@ -1,1 +1,1 @@
-"""Thin ROS wrappers, clients and message conversion: the only code that imports rclpy."""
+"""The ROS 2 graph: thin nodes around the stages, their wiring, and a client."""

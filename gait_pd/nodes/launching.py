@@ -1,0 +1,78 @@
+"""Turns the graph's plan into a launch description. The files in launch/ differ only in their defaults."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ament_index_python.packages import get_package_share_directory
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+
+from gait_pd.errors import InputError
+from gait_pd.items.person import Person
+from gait_pd.nodes.graph import EXECUTABLE, GraphSettings, Process, changed, plan
+from gait_pd.nodes.main import BAD_INPUT
+from gait_pd.nodes.settings import RECORDING
+from gait_pd.parameters import S
+from launch import LaunchDescription
+
+
+def describe(required: str = "", **defaults: Any) -> LaunchDescription:
+    """Every field of `GraphSettings` is an argument, and for a recording every field of `Person` too."""
+    defaults["params_file"] = str(Path(get_package_share_directory("gait_pd"), "config", "params.yaml"))
+    kinds = (GraphSettings, Person) if defaults.get("mode") == RECORDING else (GraphSettings,)
+    arguments = [
+        DeclareLaunchArgument(
+            name,
+            default_value=None if name == required else _text(defaults.get(name, declared.default)),
+            description=declared.description,
+        )
+        for kind in kinds
+        for name, declared in kind.declarations().items()
+    ]
+
+    def start(context: Any) -> list[Node]:
+        given = context.launch_configurations
+        parameters = {"assessment": changed(_parsed(Person, given))} if Person in kinds else {}
+        return [_action(process) for process in plan(_parsed(GraphSettings, given), parameters)]
+
+    return LaunchDescription([*arguments, OpaqueFunction(function=start)])
+
+
+def _text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _parsed(kind: type[S], texts: Mapping[str, str]) -> S:
+    values: dict[str, Any] = {}
+    for name, declared in kind.declarations().items():
+        values[name] = text = texts[name]
+        if isinstance(declared.default, bool):
+            values[name] = {"true": True, "false": False}.get(text.lower(), text)
+        elif not isinstance(declared.default, str):
+            try:
+                values[name] = type(declared.default)(text)
+            except ValueError:
+                raise InputError(f"{name} is {text!r}; it must be a number") from None
+    return kind(**values)
+
+
+def _action(process: Process) -> Node:
+    def on_exit(event: Any, context: Any) -> Any:
+        """A played recording ends the launch. So does a bad parameter, which no restart would cure."""
+        finished = event.returncode == 0 and "player" in process.arguments
+        if (finished or event.returncode == BAD_INPUT) and not context.is_shutdown:
+            return Shutdown(reason=f"{process.name} has ended")
+        return None
+
+    return Node(
+        package="gait_pd",
+        executable=EXECUTABLE,
+        exec_name=process.name,
+        arguments=list(process.arguments),
+        additional_env=dict(process.environment),
+        output="screen",
+        respawn=process.respawn,
+        respawn_delay=1.0,
+        on_exit=on_exit,
+    )
