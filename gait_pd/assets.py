@@ -141,6 +141,5 @@ def _download(asset: Asset, scratch: Path) -> None:
 
 
 def _unavailable(asset: Asset, cause: str) -> InputError:
-    return InputError(
-        f"cannot fetch {asset.name} from {asset.source} ({cause}); offline, name a folder that holds it in GAIT_PD_ASSETS"
-    )
+    advice = "offline, set GAIT_PD_ASSETS to a folder that holds it"
+    return InputError(f"cannot fetch {asset.name} from {asset.source} ({cause}); {advice}")

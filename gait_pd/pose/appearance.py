@@ -6,13 +6,23 @@ import numpy as np
 from gait_pd.pose.backend import Pose
 from gait_pd.pose.body import ANKLES, HIPS, KNEES, SHOULDERS
 
-_ALONG = np.linspace(0.15, 0.85, 8)[:, None, None, None]
-_ACROSS = np.array([[-0.012, 0], [0, 0], [0.012, 0]]).reshape(3, 1, 1, 1, 2)  # in crop sizes
-_LAB_WEIGHTS = np.array([0.5, 1.0, 1.0])  # light changes lightness more than it changes colour
+# Samples lie along the trunk, the thighs and the shanks, and a little to each side of them (in crop sizes).
+_ALONG = np.linspace(0.1, 0.9, 12).reshape(-1, 1, 1, 1)
+_ACROSS = np.linspace(-1, 1, 4).reshape(-1, 1, 1, 1, 1) * np.array([0.024, 0.012, 0.006]).reshape(-1, 1, 1) * (1, 0)
+
+
+def _soft_bins(values: np.ndarray, centres: np.ndarray, spread: float) -> np.ndarray:
+    weights = np.exp(-0.5 * ((values[:, None] - centres) / spread) ** 2) + 1e-6  # denormal numbers are slow
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+# Each 8-bit CIELAB value's share in each bin. Lightness has wide bins, because light changes it most.
+_LIGHTNESS = _soft_bins(np.arange(256), np.linspace(0, 255, 6), 34)
+_CHROMA = _soft_bins(40 * np.tanh(np.arange(-128, 128) / 40), np.linspace(-36, 36, 13), 4)
 
 
 def colours(pose: Pose, width: int, height: int) -> np.ndarray:
-    """The median weighted CIELAB colour of the trunk, the thighs and the shanks, as (3, 3). NaN for an unseen part."""
+    """The roots of the colour histograms of the trunk, the thighs and the shanks: a row each, NaN if unseen."""
     joints = pose.points[[SHOULDERS, HIPS, KNEES, ANKLES]]
     seen = ((joints[..., :2] >= 0) & (joints[..., :2] < (width, height))).all(axis=2) & (joints[..., 2] > 0.3)
     ends = pose.crop.from_image(joints[..., :2])
@@ -20,19 +30,20 @@ def colours(pose: Pose, width: int, height: int) -> np.ndarray:
     samples = ends[:-1] + _ALONG * (ends[1:] - ends[:-1]) + _ACROSS
     size = len(pose.picture)
     x, y = (samples * size).astype(int).clip(0, size - 1).transpose(4, 2, 0, 1, 3).reshape(2, 3, -1)
-    lab = cv2.cvtColor(pose.picture[y, x], cv2.COLOR_RGB2Lab) * (100 / 255, 1, 1)
-    median = np.sort(lab, axis=1)[:, lab.shape[1] // 2] * _LAB_WEIGHTS
-    median[~(seen[:-1] & seen[1:]).any(axis=1)] = np.nan
-    return median
+    lightness, a, b = cv2.cvtColor(pose.picture[y, x], cv2.COLOR_RGB2Lab).transpose(2, 0, 1)
+    pairs = (_LIGHTNESS[lightness][..., None] * _CHROMA[a][..., None, :]).reshape(*x.shape, -1)
+    roots = np.sqrt((_CHROMA[b].transpose(0, 2, 1) @ pairs).reshape(3, -1) / x.shape[1])
+    roots[~(seen[:-1] & seen[1:]).any(axis=1)] = np.nan
+    return roots
 
 
 def difference(one: np.ndarray, other: np.ndarray) -> float:
-    """The root mean square colour difference of the parts that both show; infinite if there are none."""
+    """The Hellinger distance over the parts that both show: 0 for the same colours, 1 for none in common."""
     squares = ((one - other) ** 2).sum(axis=1)
     squares = squares[np.isfinite(squares)]
-    return float(np.sqrt(squares.mean())) if len(squares) else np.inf
+    return float(np.sqrt(squares.mean() / 2)) if len(squares) else 1.0
 
 
 def blended(old: np.ndarray, new: np.ndarray, weight: float) -> np.ndarray:
-    mixed = old + weight * (new - old)
+    mixed = old + np.float32(weight) * (new - old)
     return np.where(np.isnan(mixed), np.fmax(old, new), mixed)

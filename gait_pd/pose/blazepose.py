@@ -6,7 +6,7 @@ Departures from MediaPipe's pipeline:
 - The mask's branch, half of the network's cost, runs only when a silhouette is wanted.
 - Confidence is mostly the heat map's peak. MediaPipe's visibility is low for the far leg of a side
   view, which is placed well; the peak falls only when the network cannot find the joint.
-- The heat map's refinement fades in with its peak. A threshold would make points jump.
+- The heat map's refinement fades in with its peak and out with distance, where thresholds would make points jump.
 """
 
 import math
@@ -19,13 +19,14 @@ from gait_pd import assets
 from gait_pd.items.frame import Frame
 from gait_pd.pose.backend import Pose
 from gait_pd.pose.crop import Crop
+from gait_pd.pose.settings import PoseSettings
 from gait_pd.runtime import Network
 from gait_pd.skeleton import BLAZEPOSE, JOINTS
 
 _DETECTOR_PX, _LANDMARKS_PX, _HEAT_PX = 224, 256, 64
 _CENTRE, _TOP = 33, 34  # two extra points: between the hips, and above the head on a circle around the body
 _CROP_PER_RADIUS = 2.5
-_WINDOW = np.arange(-3, 4)
+_WINDOW, _REACH = np.arange(-6, 7), 3.5  # in heat map cells
 _DETECTOR = {"boxes": "Identity", "scores": "Identity_1"}
 _LANDMARKS = {"points": "Identity", "presence": "Identity_1", "heat": "Identity_3"}
 _WITH_MASK = {**_LANDMARKS, "mask": "Identity_2"}
@@ -39,11 +40,13 @@ _ANCHORS = np.concatenate(
 
 
 class BlazePose:
-    def __init__(self, folder: str = "") -> None:
-        self._detector = Network(_exported(assets.POSE_DETECTOR, _DETECTOR, folder))
-        self._landmarks = Network(_exported(assets.POSE_LANDMARKS, _LANDMARKS, folder))
+    def __init__(self, settings: PoseSettings) -> None:
+        folder, self._reduced = settings.weights, settings.reduced_precision
+        self._detector = Network(_exported(assets.POSE_DETECTOR, _DETECTOR, folder), self._reduced)
+        self._landmarks = Network(_exported(assets.POSE_LANDMARKS, _LANDMARKS, folder), self._reduced)
         self._with_mask_path = _exported(assets.POSE_LANDMARKS, _WITH_MASK, folder)
         self._with_mask: Network | None = None
+        self._network(settings.silhouette)
         self.device = self._landmarks.device
 
     def detect(self, frame: Frame, region: Crop) -> list[Crop]:
@@ -68,19 +71,18 @@ class BlazePose:
         if not found["presence"].item() > 0.5:
             return None
         rows = found["points"].reshape(-1, 5)
-        rough = rows[:, :2] / _LANDMARKS_PX
         count = len(BLAZEPOSE)
-        refined, peak = _refined(rough[:count], found["heat"][0])
+        refined, peak = _refined(rows[: _TOP + 1, :2] / _LANDMARKS_PX, found["heat"][0])
         points = np.full((len(JOINTS), 3), (np.nan, np.nan, 0.0))
-        points[:count, :2] = crop.to_image(refined)
-        points[:count, 2] = 0.75 * peak + 0.25 * _sigmoid(rows[:count, 3])
-        body = _around(*crop.to_image(rough[[_CENTRE, _TOP]]))
+        points[:count, :2] = crop.to_image(refined[:count])
+        points[:count, 2] = 0.75 * peak[:count] + 0.25 * _sigmoid(rows[:count, 3])
+        body = _around(*crop.to_image(refined[[_CENTRE, _TOP]]))
         return Pose(points, body, crop, picture, found["mask"][0, 0] if silhouette else None)
 
     def _network(self, silhouette: bool) -> Network:
         if not silhouette:
             return self._landmarks
-        self._with_mask = self._with_mask or Network(self._with_mask_path)
+        self._with_mask = self._with_mask or Network(self._with_mask_path, self._reduced)
         return self._with_mask
 
 
@@ -104,13 +106,14 @@ def _refined(rough: np.ndarray, heat: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """Each point moved to the centre of mass of its heat map nearby, and the heat map's peak there."""
     cells = np.rint(rough * _HEAT_PX).astype(int)[:, :, None] + _WINDOW
     clipped = cells.clip(0, _HEAT_PX - 1)
-    inside = cells == clipped
-    weights = _sigmoid(heat[np.arange(len(rough))[:, None, None], clipped[:, 1, :, None], clipped[:, 0, None, :]])
-    weights *= inside[:, 1, :, None] & inside[:, 0, None, :]
+    near = np.exp(-0.5 * ((cells - rough[:, :, None] * _HEAT_PX) / _REACH) ** 2) * (cells == clipped)
+    nearness = near[:, 1, :, None] * near[:, 0, None, :]
+    window = _sigmoid(heat[np.arange(len(rough))[:, None, None], clipped[:, 1, :, None], clipped[:, 0, None, :]])
+    weights = window**2 * nearness
     profiles = np.stack([weights.sum(axis=1), weights.sum(axis=2)], axis=1)
-    centre = (profiles * cells).sum(axis=2) / (profiles.sum(axis=2) + 1e-9) / _HEAT_PX
-    peak = weights.max(axis=(1, 2))
-    trust = ((peak - 0.2) / 0.25).clip(0, 1)[:, None]
+    centre = (profiles * cells).sum(axis=2) / (profiles.sum(axis=2) + 1e-12) / _HEAT_PX
+    peak = (window * nearness).max(axis=(1, 2))
+    trust = ((peak - 0.1) / 0.2).clip(0, 1)[:, None]
     return rough + trust * (centre - rough), peak
 
 

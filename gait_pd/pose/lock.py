@@ -21,7 +21,7 @@ _NEARER = 1.4  # a walker this much larger takes the lock from another
 _LOST_S = 0.65  # unseen for this long, a person must be recognised again
 _WAIT_S = 6.0  # for this long, the lock is kept for a walker who has left
 _MEMORY_S = 20.0
-_SAME_CLOTHES_NEARBY, _SAME_CLOTHES_ELSEWHERE = 8.0, 5.5
+_SAME_CLOTHES_NEARBY, _SAME_CLOTHES_ELSEWHERE = 0.34, 0.27
 _MAX_OTHERS = 4
 
 
@@ -85,7 +85,7 @@ class Lock:
         return any(
             other is not track
             and pose.body.distance(other.expected(time_s)) < 0.3
-            and appearance.difference(colours, other.colours) < 0.6 * own - 1
+            and appearance.difference(colours, other.colours) < 0.75 * own - 0.02
             for other in self._tracks()
         )
 

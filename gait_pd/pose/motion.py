@@ -54,4 +54,6 @@ class Motion:
 
     def _changed(self, picture: np.ndarray) -> np.ndarray:
         change = picture - self._background
-        return (np.abs(change - np.median(change[::4, ::4])) > _CHANGE).view(np.uint8)  # the median is exposure
+        ranked = np.sort(change[::4, ::4], axis=None)
+        exposure = ranked[len(ranked) // 2]
+        return (np.abs(change - exposure) > _CHANGE).view(np.uint8)

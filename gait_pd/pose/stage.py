@@ -29,7 +29,7 @@ class PoseStage:
         if settings.silhouette and settings.backend == "yolo":
             raise InputError("silhouette is true, but the yolo back end gives none; choose blazepose")
         self.silhouette = settings.silhouette
-        self._backend: Backend = backend or BACKENDS[settings.backend](settings.weights)
+        self._backend: Backend = backend or BACKENDS[settings.backend](settings)
         self.device = self._backend.device
         self._ids = itertools.count()  # carried over from stream to stream, so that no id is given twice
         self.flush()
@@ -58,7 +58,7 @@ class PoseStage:
 
 def check(settings: PoseSettings) -> str:
     """Fetch the weights if need be and run the networks once. Says which back end ran on which device."""
-    backend: Backend = BACKENDS[settings.backend](settings.weights)
+    backend: Backend = BACKENDS[settings.backend](settings)
     frame, crop = Frame(0, "", 64, 64, "rgb8", np.zeros((64, 64, 3), np.uint8)), Crop(32, 32, 64)
     backend.detect(frame, crop)
     backend.estimate(frame, crop, settings.silhouette)

@@ -13,7 +13,7 @@ from gait_pd.pose import appearance, body
 from gait_pd.pose.backend import Pose
 from gait_pd.pose.crop import Crop
 
-_OTHER_CLOTHES = 14.0  # a colour difference that no change of light makes between two frames
+_OTHER_CLOTHES = 0.47  # a colour difference beyond what sun and shade make
 _HOP = 0.08  # more than a standing person sways
 _PAUSE_S = 3.0  # a walk outlasts a turn or a hesitation this long
 

@@ -15,6 +15,7 @@ from gait_pd.items.frame import Frame
 from gait_pd.pose.backend import Pose
 from gait_pd.pose.body import HIPS, skeleton_length
 from gait_pd.pose.crop import Crop
+from gait_pd.pose.settings import PoseSettings
 from gait_pd.runtime import Network
 from gait_pd.skeleton import COCO, INDEX, JOINTS
 
@@ -27,10 +28,10 @@ _EXPORT = (
 
 
 class Yolo:
-    def __init__(self, folder: str = "") -> None:
-        path = _exported(folder)
+    def __init__(self, settings: PoseSettings) -> None:
+        path = _exported(settings.weights)
         try:
-            self._network = Network(path)
+            self._network = Network(path, settings.reduced_precision)
             (output,) = self._network(images=np.zeros((1, 3, _PIXELS, _PIXELS), np.float32)).values()
         except Exception as error:  # ONNX Runtime's errors have no base class of their own
             raise InputError(f"{path} is not a YOLO-pose network exported with imgsz={_PIXELS}") from error
