@@ -1,6 +1,5 @@
 """Turn steps into metres."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import isfinite, nan
@@ -11,16 +10,15 @@ from gait_pd.items.camera import Camera, Odometry
 from gait_pd.items.keypoints import FRONTAL, LATERAL, Clip, Keypoints
 from gait_pd.items.person import Person
 from gait_pd.items.walk import Scale, Step
-from gait_pd.steps.floor.lengths import Lengths, measure
+from gait_pd.steps.floor.account import NO_PAIR, Account
+from gait_pd.steps.floor.lengths import SLIDING, UNSEEN, Lengths, measure
 from gait_pd.steps.floor.order import Waiting
-from gait_pd.steps.floor.pairing import REACH_NS, UNSEEN, Pairing
+from gait_pd.steps.floor.pairing import GONE, REACH_NS, Pairing
 from gait_pd.steps.floor.rig import Rig
 from gait_pd.steps.floor.stances import Stances
 from gait_pd.steps.floor.survey import NO_SCALE, Survey, survey
 from gait_pd.steps.floor.tally import Tally
 
-NO_PAIR = "step width needs a frontal and a lateral view, each with a camera file"
-NO_LEGS = "the legs were not seen well enough"
 MISFIT = "the two camera files do not fit the two views: calibrate them again"
 
 
@@ -44,11 +42,7 @@ class Floor:
 
     def new_walk(self) -> None:
         self._tally, self._counted_s = Tally(), -np.inf
-        # Steady steps by the source of their length or the reason for none, and likewise for width.
-        self._sources: Counter[str] = Counter()
-        self._no_length: Counter[str] = Counter()
-        self._no_width: Counter[str] = Counter()
-        self._warning = ""
+        self._account = Account(bool(self._height_m))
 
     def push(self, item: Keypoints | Camera | Odometry) -> list[Keypoints]:
         """Take any item, and return the lateral frames that the other streams have caught up with."""
@@ -81,21 +75,8 @@ class Floor:
 
     @property
     def scale(self) -> Scale:
-        """Of the walk so far. Lengths are withheld if most steps have none, and widths if none has one."""
-        placed, withheld = self._sources.total(), self._no_length.total()
-        no_length = _commonest(self._no_length) if withheld > placed else ""
-        if not placed and not withheld and not self._height_m:
-            no_length = NO_SCALE
-        no_width = "" if self._no_width[""] else _commonest(self._no_width) or NO_PAIR
-        return Scale(
-            source="" if no_length else _commonest(self._sources),
-            relative_sd=self._tally.mean("relative sd"),
-            no_length=no_length,
-            no_width=no_width,
-            frontal_share=self._tally.mean("frontal", 0, 1e-12),
-            frontal_offset_s=float(self._pairing.offset_s),
-            warning=self._warning,
-        )
+        """Of the walk so far."""
+        return self._account.scale(self._tally.mean("relative sd"), float(self._pairing.offset_s))
 
     def _place_run(self, steps: list[Step], lateral: Clip, origin_ns: int) -> list[Step]:
         start_s, end_s = steps[0].start_s - 0.1, steps[-1].heel_strike_s + 1.2
@@ -105,28 +86,27 @@ class Floor:
         rig, stances = self._rig, Stances.of(steps, self._counted_s + 0.1)
         self._counted_s = max(self._counted_s, steps[-1].heel_strike_s)
         frontal = self._pairing.clip(start_s, clip.time_s[-1], origin_ns)
-        front = rig.mounted(FRONTAL, frontal, origin_ns) if self._pairing.calibrated else None
-        side = rig.mounted(LATERAL, clip, origin_ns)
-        found = survey(stances, clip, rig.camera(LATERAL, clip), side, front, self._height_m, self._tally)
+        side, front = rig.mounted(LATERAL, clip, origin_ns), rig.mounted(FRONTAL, frontal, origin_ns)
+        trusted = front if self._pairing.calibrated else None
+        found = survey(stances, clip, rig.camera(LATERAL, clip), side, trusted, self._height_m, self._tally)
         lengths = measure(found, stances, self._tally) if found else None
+        if lengths and self._account.sliding:
+            lengths = replace(lengths, withheld=SLIDING)
 
         fresh = stances.fresh[1:] & np.array([not step.excluded for step in steps])
-        seen_s = frontal.time_s[frontal.state.any(axis=1)]
-        seen = np.diff(np.searchsorted(seen_s, stances.strike_s)) > 0
-        self._tally.add("frontal", seen, fresh)
-        misfit = rig.misfit(LATERAL, clip) or (rig.misfit(FRONTAL, frontal) if len(frontal) else "")
-        unpaired = (self._pairing.problem or ("" if seen[fresh].all() else UNSEEN)) if self._pairing else ""
-        unused = MISFIT if side and rig.mounted(FRONTAL, frontal, origin_ns) and found and not found.front else ""
-        self._warning = misfit or (found and found.warning) or unpaired or unused or self._warning
-        no_length = (lengths.withheld or found.no_metres) if found and lengths else NO_LEGS
-        no_length = misfit if misfit and no_length == NO_SCALE else no_length
-        count = int(fresh.sum())
-        if found and not no_length:
-            self._sources[found.source] += count
-        else:
-            self._no_length[no_length] += count
-        no_width = no_length if found and found.front else misfit or unpaired or unused or NO_PAIR
-        self._no_width[no_width] += count
+        seen = np.diff(np.searchsorted(frontal.time_s[frontal.state.any(axis=1)], stances.strike_s)) > 0
+        misfit = rig.misfit(LATERAL, clip) or rig.misfit(FRONTAL, frontal)
+        unpaired = self._pairing.problem or ("" if seen.any() else GONE)
+        unused = (unpaired if self._pairing else "") or (MISFIT if side and front and found and not found.front else "")
+        no_length = (lengths.withheld or found.no_metres) if found and lengths else UNSEEN
+        self._account.add(
+            steps=int(fresh.sum()),
+            frontal=int((fresh & seen).sum()),
+            source=found.source if found else "",
+            no_length=misfit if misfit and no_length == NO_SCALE else no_length,
+            no_width=no_length if found and found.front else misfit or unused or NO_PAIR,
+            warning=misfit or (found.warning if found else "") or unused,
+        )
         if not found or not lengths or lengths.withheld:
             return steps
         self._tally.add("relative sd", np.array(lengths.relative_sd), fresh)
@@ -159,7 +139,3 @@ def _filled(steps: list[Step], found: Survey, lengths: Lengths) -> Iterator[Step
             x_m=metre * heel.real,
             y_m=metre * heel.imag,
         )
-
-
-def _commonest(counts: Counter[str]) -> str:
-    return next((name for name, count in counts.most_common(1) if count), "")

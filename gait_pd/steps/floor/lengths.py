@@ -4,17 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gait_pd.steps.floor.prints import Prints
 from gait_pd.steps.floor.stances import Feet, Stances, mean, median
 from gait_pd.steps.floor.survey import Survey
 from gait_pd.steps.floor.tally import Tally
 
 PRINT_NOISE = 0.003  # body heights, until the walk shows its own
-HEEL_BEHIND = 0.014  # body heights, from midway between heel and ankle
+ANKLE_AHEAD = 0.028  # of the heel, in body heights
+UNLANDED = 0.015  # body heights: the error of a print that is seen only as the foot comes down
+HABIT = 0.002  # body heights, by which one person's feet differ in how they settle
 MIN_CROSSING = np.sin(np.radians(30))  # between the walk and one camera's line of sight
-MAX_RELATIVE_SD = 0.08
+EDGE = 0.06  # of the image's width
+MAX_RELATIVE_SD, MAX_OBLIQUE_SD = 0.12, 0.07
 # Body heights a second. A planted foot seems to creep, as it rolls and as a pose network follows it.
-CREEP, MAX_SLIDE = 0.03, 0.07
+CREEP, CREEP_SPREAD = 0.008, 0.016
+MAX_DRIFT, MAX_SHAKE = 0.012, 0.09
 SLIDING = "planted feet slide in the image: the camera moves without odometry and a mounting, or this is a treadmill"
+UNSEEN = "the body was not seen well enough to measure lengths"
 OBLIQUE = "the walk is too oblique to the camera: film it from the side, or give a camera file"
 
 
@@ -33,40 +39,65 @@ class Lengths:
 
 def measure(survey: Survey, stances: Stances, tally: Tally) -> Lengths:
     prints, stature = survey.prints, survey.stature
-    place, forwards = prints.place, prints.heading.conj()
-    heading = prints.heading[1:] + prints.heading[:-1]
-    along = (np.diff(place) * heading.conj()).real / np.abs(heading)
-    length = along * np.sqrt(1 + (np.diff(prints.height) / np.maximum(np.abs(along), 0.02 * stature)).clip(-1, 1) ** 2)
-
-    sight = prints.sight * forwards
+    sight = prints.sight * prints.heading.conj()
     crossing = np.abs(sight.imag).clip(min=0.1)
-    apart = (prints.points[:, 1] - prints.points[:, 0]) * forwards / stature  # from heel to ankle
-    variance = stature**2 * _noise("along", apart.real, survey.feet, stances, tally)
-    variance += (prints.aside_sd * sight.real / crossing) ** 2
-    length_sd = np.sqrt(variance[1:] + variance[:-1])
+    slant = sight.real / np.copysign(crossing, sight.imag)  # the error along the walk, for a unit of error across it
+    heel, apart = _heels(prints, stances, slant, stature, tally)
+    heading = prints.heading[1:] + prints.heading[:-1]
+    along = (np.diff(heel) * heading.conj()).real / np.abs(heading)
+    length = along * np.hypot(1, (np.diff(prints.height) / np.maximum(np.abs(along), 0.02 * stature)).clip(-1, 1))
+    # A pose network pins a foot that has left the image to its edge.
+    at_edge = np.minimum(survey.feet.margin[1:], survey.feet.margin[:-1]) < EDGE
+    length[at_edge & (np.abs(length - median(length)) > 0.3 * median(length) + 0.01 * stature)] = np.nan
+    variance = stature**2 * _noise("along", apart.real, survey.feet, stances, tally) + (prints.aside_sd * slant) ** 2
+    length_sd = np.sqrt(
+        variance[1:] + variance[:-1] + (length * (prints.distance_sd[1:] + prints.distance_sd[:-1])) ** 2
+    )
 
     width, width_sd = np.full((2, len(length)), np.nan)
-    outwards = 1 - 2 * stances.side
     if survey.front is not None:
-        apart = np.where(prints.paired, apart.imag, np.nan)
-        tally.add("ankle outside", apart * outwards, stances.fresh + 1e-6)
-        place = place - 1j * prints.heading * outwards * stature * tally.mean("ankle outside", 0, 0.01) / 2
-        variance = stature**2 * _noise("across", apart, survey.front, stances, tally) * prints.paired
-        width[:-1], width_sd[:-1] = _widths(place, prints.heading, variance + prints.aside_sd**2, stature)
-        width[:-1][~(prints.paired[:-2] | prints.paired[1:-1] | prints.paired[2:])] = np.nan
+        across = np.where(prints.paired, apart.imag, np.nan)
+        variance = stature**2 * _noise("across", across, survey.front, stances, tally) * prints.paired
+        width[:-1], width_sd[:-1] = _widths(heel, prints.heading, variance + prints.aside_sd**2, stature)
+        unseen = np.append(~(prints.paired[:-2] | prints.paired[1:-1] | prints.paired[2:]), True)
+        width[unseen] = width_sd[unseen] = np.nan
 
     speed = np.nansum(np.abs(length)) / stature / np.diff(stances.strike_s)[np.isfinite(length)].sum().clip(min=0.1)
-    slide = _slide(survey.feet, stances)
-    relative_sd = float(np.hypot(survey.relative_sd, max(slide - CREEP, 0) / max(speed, 0.01)))
+    drift, shake = _slide(survey.feet, stances, prints.heading)
+    relative_sd = float(np.hypot(survey.relative_sd, drift / max(speed, 0.01)))
     withheld = ""
-    if slide > MAX_SLIDE or survey.relative_sd <= MAX_RELATIVE_SD < relative_sd:
+    if drift > MAX_DRIFT or shake > MAX_SHAKE or survey.relative_sd <= MAX_RELATIVE_SD < relative_sd:
         withheld = SLIDING
-    elif relative_sd > MAX_RELATIVE_SD or (survey.front is None and mean(crossing, stances.steady) < MIN_CROSSING):
+    elif survey.oblique_sd > MAX_OBLIQUE_SD or (not survey.front and mean(crossing, stances.steady) < MIN_CROSSING):
         withheld = OBLIQUE
-    heel = place - HEEL_BEHIND * stature * prints.heading * (1 if np.isfinite(prints.points[:, 0]).any() else 2)
-    return Lengths(
-        heel[1:], length, length_sd, width, np.where(np.isfinite(width), width_sd, np.nan), relative_sd, withheld
-    )
+    elif relative_sd > MAX_RELATIVE_SD:
+        withheld = UNSEEN
+    return Lengths(heel[1:], length, length_sd, width, width_sd, relative_sd, withheld)
+
+
+def _heels(
+    prints: Prints, stances: Stances, slant: np.ndarray, stature: float, tally: Tally
+) -> tuple[np.ndarray, np.ndarray]:
+    """The heel prints; and the way from each heel to its ankle, forwards + i leftwards, in body heights.
+
+    A foot is seen best while it rests, but its print is where the heel lands. The way from one to the other is a
+    habit of each foot, so it is averaged over the walk.
+    """
+    heel, ankle, landing = ((prints.points - prints.place[:, None]) * prints.heading.conj()[:, None] / stature).T
+    apart, left = ankle - heel, 1 - 2 * stances.side
+    if not np.isfinite(apart).any():
+        return prints.place - ANKLE_AHEAD * stature * prints.heading, apart
+    # One camera takes an ankle that stands outside its heel to be further along the line of sight.
+    skew = np.where(prints.paired, 0, -left * slant)
+    weights = stances.fresh / (2 * PRINT_NOISE)
+    terms, priors = np.array([1 + 0 * skew, left, skew]), [(ANKLE_AHEAD, 0.02), (0, 0.005), (0, 0.015)]
+    outside = tally.fit("ankle", terms * weights, apart.real * weights, priors)[2]
+    terms, priors = terms[:2], [(-ANKLE_AHEAD / 2, 0.02), (0, HABIT)]
+    weights = stances.fresh / PRINT_NOISE
+    forwards = tally.fit("landing", terms * weights, (landing.real + outside * skew / 2) * weights, priors) @ terms
+    weights, priors = weights * prints.paired, [(0, HABIT), (0, 0.01)]
+    leftwards = tally.fit("landing aside", terms * weights, landing.imag * weights, priors) @ terms
+    return prints.place + stature * prints.heading * (forwards + 1j * leftwards), apart - outside * skew
 
 
 def _widths(place: np.ndarray, heading: np.ndarray, variance: np.ndarray, stature: float) -> tuple[np.ndarray, ...]:
@@ -93,14 +124,16 @@ def _noise(name: str, apart: np.ndarray, feet: Feet, stances: Stances, tally: Ta
     frames = np.nansum(feet.frames, axis=1).clip(min=0.3)
     usual = scatter / median(frames)
     drift = max(tally.mean(name, usual + scatter / 8, 2) - usual, 0) if np.isfinite(apart).any() else scatter / 4
-    return drift + scatter / frames
+    return drift + scatter / frames + UNLANDED**2 * (np.nansum(feet.frames, axis=1) < 0.1)
 
 
-def _slide(feet: Feet, stances: Stances) -> float:
-    """How fast planted feet typically move in the image, beyond what their scatter explains."""
-    slide = mean(feet.slide, axis=1)[stances.steady]
-    count = np.isfinite(slide).sum()
-    if count < 2:
-        return 0.0
-    noise = 3 * np.sqrt(median(feet.scatter.ravel()))
-    return max(float(median(np.abs(slide.real)) - noise * (0.5 + 1 / np.sqrt(count))), 0.0)
+def _slide(feet: Feet, stances: Stances, heading: np.ndarray) -> tuple[float, float]:
+    """How much faster than they creep the planted feet surely drift one way; and how fast they move either way."""
+    slide = mean(feet.slide, axis=1) * np.sign((heading * (1j * feet.way[:, 1].conj())).real)
+    slide = slide[stances.steady & np.isfinite(slide) & (feet.margin > EDGE)]
+    if len(slide) < 3:
+        return 0.0, 0.0
+    typical = float(median(slide))
+    spread = max(1.5 * float(median(np.abs(slide - typical))), 2 * float(np.sqrt(median(feet.scatter.ravel()))))
+    drift = abs(typical - CREEP) - CREEP_SPREAD - 2 * spread / np.sqrt(len(slide))
+    return max(drift, 0.0), float(np.sort(np.abs(slide))[(len(slide) - 2) // 2])

@@ -27,7 +27,7 @@ MAX_MISFIT = 0.035  # root mean square, in heights from ankle to shoulder, betwe
 ENOUGH_S = 40.0  # of evidence, after which a found offset is only checked
 _JOINTS = [index for part in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle") for index in pair(part)]
 _POINTS_HZ = RATE_HZ * len(_JOINTS)
-UNSEEN = "the frontal view did not see the walker"
+GONE = "the frontal view did not see the walker"
 MISMATCHED = "the frontal view does not show the same person at the same time"
 UNCLEAR = "the offset between the two cameras' clocks could not be told from the motion"
 
@@ -40,10 +40,11 @@ class Pairing:
         self._moments = np.zeros((2 * LAGS + 1, 3, 3, 3, 3))
         self._constraint: np.ndarray | None = None
         self._observed_s = -np.inf
-        self._shift_s = 0.0
+        self._shift_s = self._best = 0.0  # the offset in use, and its misfit
+        self._doubt = 0  # blocks for which the pairing must hold before it is used
         self.offset_s = nan  # the frontal clock minus the lateral one, once the motion has shown it
         self.calibrated = False  # whether the camera files explain the two views
-        self.problem = UNSEEN  # why the views are not paired
+        self.problem = GONE  # why the views are not paired
 
     def __bool__(self) -> bool:
         return bool(self._frames)
@@ -87,36 +88,55 @@ class Pairing:
         windows = sliding_window_view(front, len(side), axis=0)[:: len(_JOINTS)].swapaxes(1, 2)
         block = (side.T @ windows).reshape(-1, 3, 3, 3, 3)
         limit = (MAX_MISFIT * (side_size + front_size) / 2) ** 2
-        at_shift = block[lags and lags + round(self._shift_s * RATE_HZ)][None]
         if _count(block).max() < len(_JOINTS):
             return True
-        held = self._constraint is not None and not _misfit(at_shift, self._constraint)[0] > limit
+        held = self._constraint is not None and self._holds(block, self._constraint, limit)
         if not lags:
-            self.problem = "" if held else self.problem
             return held
+        broke = not held and self._constraint is not None
+        self._doubt = min(self._doubt + 2, 4) if broke else max(self._doubt - held, 0)
         self._moments = self._moments + block if held or self._constraint is None else block
         self._solve(_essential(*cameras), limit)
+        # Any two walks look alike for a moment, so a doubtful pairing must prove itself on further blocks.
+        unproven = not (held or self.calibrated) and abs(self._shift_s) > 1 / RATE_HZ
+        if self._doubt or (unproven and not self.problem):
+            self.offset_s, self.problem = nan, MISMATCHED if self._doubt else UNCLEAR
         return held
+
+    def _holds(self, block: np.ndarray, constraint: np.ndarray, limit: float) -> bool:
+        """Whether a block fits at the known offset, and about as well as at any lag nearby."""
+        misfit = _misfit(block, constraint)
+        if len(block) == 1:
+            return misfit[0] < min(limit, 3 * self._best)
+        lag, count = LAGS + round(self._shift_s * RATE_HZ), _count(block)
+        if count[lag] < len(_JOINTS):
+            return True
+        nearby = (np.abs(np.arange(len(block)) - lag) <= LAGS // 3) & (count > count[lag] / 2)
+        return misfit[lag] < min(limit, (misfit[nearby].min() + 0.01 * limit) * (1.3 + 5 / np.sqrt(count[lag])))
 
     def _solve(self, essential: np.ndarray | None, limit: float) -> None:
         moments, count = self._moments, _count(self._moments)
         self._constraint, self.offset_s, self.calibrated, self.problem = None, nan, False, UNCLEAR
         tried = count >= count.max() / 4
+        by_files = by_fit = np.full(len(moments), np.inf)
         if essential is not None and count.max() >= 0.5 * _POINTS_HZ:
-            constraints = np.broadcast_to(essential, (len(moments), 3, 3))
-            misfit = np.where(tried, _misfit(moments, constraints), np.inf)
-            self.calibrated = bool(misfit.min() < limit)
-        if not self.calibrated:
-            if count.max() < 1.5 * _POINTS_HZ:
-                return
-            constraints = _fitted(moments)
-            misfit = np.where(tried, _misfit(moments, constraints), np.inf)
-            if not misfit.min() < limit:
+            by_files = np.where(tried, _misfit(moments, essential), np.inf)
+        fitted = _fitted(moments) if count.max() >= 1.5 * _POINTS_HZ else None
+        if fitted is not None:
+            by_fit = np.where(tried, _misfit(moments, fitted), np.inf)
+        # Camera files that are a little off would pull the offset, so they only rule lags out.
+        if essential is not None and by_files.min() < min(limit, 2 * by_fit.min() + 0.01 * limit):
+            misfit, constraints = by_files, np.broadcast_to(essential, (len(moments), 3, 3))
+        elif fitted is not None and by_fit.min() < limit:
+            misfit = np.where(by_files < max(limit, 2 * by_files.min()), by_fit, np.inf)
+            misfit, constraints = misfit if misfit.min() < 1.3 * by_fit.min() else by_fit, fitted
+        else:
+            if fitted is not None:
                 self._moments, self.problem = np.zeros_like(moments), MISMATCHED
-                return
+            return
         best = int(misfit.argmin())
         rivals = np.flatnonzero(misfit <= (misfit[best] + 1e-4 * limit) * (1.05 + 5 / np.sqrt(count[best])))
-        if np.abs(rivals - best).max() <= 4 and 0 < best < 2 * LAGS and tried[best - 1 : best + 2].all():
+        if np.abs(rivals - best).max() <= 4 and 0 < best < 2 * LAGS and np.isfinite(misfit[best - 1 : best + 2]).all():
             before, at, after = misfit[best - 1 : best + 2]
             self.offset_s = (best - LAGS + 0.5 * (before - after) / (before - 2 * at + after + 1e-30)) / RATE_HZ
             self._shift_s = self.offset_s
@@ -124,7 +144,8 @@ class Pairing:
             best, self._shift_s = LAGS, 0.0
         else:
             return
-        self._constraint, self.problem = constraints[best], ""
+        self._constraint, self._best, self.problem = constraints[best], misfit[best], ""
+        self.calibrated = bool(by_files[best] < limit)
 
     def _between(self, start_s: float, end_s: float, origin_ns: int) -> Clip:
         first, last = (bisect_left(self._stamps_ns, origin_ns + round(at_s * 1e9) + 1) for at_s in (start_s, end_s))

@@ -86,7 +86,8 @@ class Rig:
     def misfit(self, view: str, clip: Clip) -> str:
         """Why the view's calibration does not apply. Another size may be a crop, so it is never rescaled."""
         camera = self._cameras.get(view)
-        if camera is None or (camera.image_width, camera.image_height) == (clip.image_width, clip.image_height):
+        size = clip.image_width, clip.image_height
+        if camera is None or not len(clip) or (camera.image_width, camera.image_height) == size:
             return ""
         return (
             f"the {view} camera was calibrated at {camera.image_width}x{camera.image_height}"

@@ -10,13 +10,10 @@ from gait_pd.items.walk import Step
 from gait_pd.skeleton import SIDES, pair
 from gait_pd.steps.floor.rig import View
 
-# Shank, thigh and trunk as shares of body height. Their sum varies by 1.4% among the eleven people of the motion
-# capture data, and does not depend on the head, on bent knees or on where a pose network puts the hip.
-LEG, TRUNK = 0.468, 0.307
 FOOT_HEIGHTS = np.array([0.015, 0.042])  # of a planted heel and ankle, in body heights
-FLAT = 0.15, 0.75  # the part of the next step during which a foot lies flat
-_BODY = np.array([pair(part) for part in ("ankle", "knee", "hip", "shoulder")])
-_FEET = np.array([pair(part) for part in ("heel", "ankle")]).T
+FLAT = 0.08, 0.7  # the part of the next step during which a foot stays put
+LANDED_S = -0.02, 0.05  # about its strike, while a heel is over its print
+_FEET = np.array([pair(part) for part in ("heel", "ankle", "heel")]).T
 _STRAY = 0.05  # body heights; a foot point this far from its median is an error
 
 
@@ -27,7 +24,8 @@ class Stances:
     strike_s: np.ndarray
     duration_s: np.ndarray  # of the step that follows
     side: np.ndarray  # 0 left, 1 right
-    steady: np.ndarray
+    steady: np.ndarray  # a steady step begins or ends here
+    cruising: np.ndarray  # no other kind does
     fresh: np.ndarray  # steady, and not yet counted in the walk's pooled estimates
 
     @classmethod
@@ -38,7 +36,9 @@ class Stances:
         used = [not step.excluded for step in steps]
         steady = np.array([False, *used]) | np.array([*used, False])
         durations = np.append(duration_s, duration_s[-1])
-        return cls(strike_s, durations, np.array([1 - sides[0], *sides]), steady, steady & (strike_s > counted_s))
+        cruising = np.array([True, *used]) & np.array([*used, True])
+        side, fresh = np.array([1 - sides[0], *sides]), steady & (strike_s > counted_s)
+        return cls(strike_s, durations, side, steady, cruising, fresh)
 
     def frames(self, clip: Clip) -> tuple[np.ndarray, np.ndarray]:
         """For each stance, its rows in the clip and their phases in the next step; NaN pads the phases."""
@@ -51,14 +51,17 @@ class Stances:
 
 @dataclass(frozen=True, eq=False)
 class Feet:
-    """Mean rays to each planted heel and ankle, as in `View.levelled`. Arrays are (stances, 2) unless noted."""
+    """Mean rays to each planted heel and ankle and to the heel as it lands, as in `View.levelled`: (stances, 3)."""
 
     origin: np.ndarray  # (stances, 1)
+    bearing: np.ndarray  # (stances,) the tangent of the foot's angle from the camera's axis
     way: np.ndarray
     rise: np.ndarray
+    # Of the planted heel and ankle alone:
+    margin: np.ndarray  # (stances,) from the image's left or right edge, as a share of its width
     frames: np.ndarray  # how many clear frames each is worth
     scatter: np.ndarray  # the variance of one frame across the line of sight, in body heights squared
-    slide: np.ndarray  # body heights a second; real: rightwards, imaginary: upwards
+    slide: np.ndarray  # rightwards, in body heights a second
 
 
 def median(values: np.ndarray, axis: int = 0) -> np.ndarray:
@@ -77,29 +80,6 @@ def mean(values: np.ndarray, weights: np.ndarray | float = 1.0, axis: int = 0) -
     return (np.where(known, values, 0) * weights).sum(axis) * (1 / np.where(total > 0, total, np.nan))
 
 
-def body_rays(view: View, stances: Stances) -> np.ndarray:
-    """(stances, frames, ankle to shoulder, side, 3) optical rays during the step that follows each strike."""
-    rows, phase = stances.frames(view.clip)
-    rays = view.rays(view.clip.points[:, _BODY])[rows]
-    rays[~(phase >= 0)] = np.nan
-    return rays
-
-
-def distances(view: View, body: np.ndarray) -> tuple[np.ndarray, bool]:
-    """How far ahead of the camera the body is at each stance, in body heights; and whether the trunk was seen."""
-    way, rise = view.levelled(body)
-    bones = np.abs(np.diff((way / view.ahead).imag + 1j * rise, axis=2))
-    typical = median(bones, 1)[:, None]
-    bones = mean(mean(bones, np.abs(bones - typical) <= 0.2 * typical, 1), axis=2)
-    whole, legs = bones.sum(axis=1), bones[:, :2].sum(axis=1)
-    trunk_seen = bool(np.isfinite(whole).any())
-    size = whole / (LEG + TRUNK) if trunk_seen else legs / LEG
-    known = np.flatnonzero(size > 1e-3)
-    if not len(known):
-        return np.full(len(size), np.nan), False
-    return np.interp(np.arange(len(size)), known, 1 / size[known]), trunk_seen
-
-
 def planted(view: View, stances: Stances, distance: np.ndarray, stature: float) -> Feet:
     """Average each foot while it lies flat. Its rough `distance` serves to take out the robot's own motion."""
     clip, (rows, phase) = view.clip, stances.frames(view.clip)
@@ -109,17 +89,32 @@ def planted(view: View, stances: Stances, distance: np.ndarray, stature: float) 
     # Frames outside the flat phase count only if there is nothing else.
     flat = np.nan_to_num((np.minimum(phase - FLAT[0], FLAT[1] - phase) / 0.1 + 0.5).clip(1e-3, 1))
     origin, turn = mean(origins, flat, 1)[:, None], mean(turns, flat, 1)[:, None]
-    way = way * turns[..., None] + (origins - origin)[..., None] / distance
+    way = way * turns[..., None] + (origins - origin)[..., None] * (1 / distance)
     right = np.conj(-1j * view.ahead * turn)[..., None]
     image = ((way * right).real + 1j * rise) * (distance / stature)
     middle = (median(image.real, 1) + 1j * median(image.imag, 1))[:, None]
-    weights = flat[..., None] * np.where(clip.state[where] == OBSERVED, 1, 0.2) * np.isfinite(image)
+    time_s = phase * stances.duration_s[:, None]
+    landed = np.nan_to_num((np.minimum(time_s - LANDED_S[0], LANDED_S[1] - time_s) / 0.03 + 0.5).clip(0, 1))
+    weights = (
+        np.stack([flat, flat, landed], axis=-1) * np.where(clip.state[where] == OBSERVED, 1, 0.2) * np.isfinite(image)
+    )
     weights = weights * np.where(np.abs(image - middle) < _STRAY, 1, 1e-4)
     image = image - mean(image, weights, 1)[:, None]
-    time_s = (phase * stances.duration_s[:, None])[..., None] + 0 * weights
+    time_s = time_s[..., None] + 0 * weights
     time_s = time_s - mean(time_s, weights, 1)[:, None]
     frames = weights.sum(axis=1)
     enough = np.where(frames > 2.5, 1, np.nan)
-    slide = mean(image * time_s, weights, 1) * (enough / (mean(time_s**2, weights, 1) + 1e-9))
+    slide = mean(image.real * time_s, weights, 1) * (enough / (mean(time_s**2, weights, 1) + 1e-9))
     scatter = mean(image.real**2, weights, 1) * enough * frames / (frames - 1).clip(min=1)
-    return Feet(origin, mean(way, weights, 1), mean(rise, weights, 1), frames, scatter, slide)
+    way = mean(way, weights, 1)
+    margin = 0.5 - np.abs(mean(mean(clip.points[where][..., 0], weights, 1), axis=1) / clip.image_width - 0.5)
+    return Feet(
+        origin,
+        mean((way * right[:, 0]).real[:, :2], axis=1),
+        way,
+        mean(rise, weights, 1),
+        margin,
+        frames[:, :2],
+        scatter[:, :2],
+        slide[:, :2],
+    )
