@@ -1,14 +1,15 @@
 """Prior information, added to an assessment afterwards."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import nan
 
 from gait_pd.errors import InputError
 from gait_pd.items.person import Person
-from gait_pd.items.results import Assessment, Classification
+from gait_pd.items.results import Assessment, Classification, Measure
 from gait_pd.items.walk import Scale, Step
 from gait_pd.measures.pool import measure_walk
-from gait_pd.screening.bundle import load_bundle
+from gait_pd.screening.bundle import Bundle, load_bundle
 from gait_pd.screening.history import Sample, stack
 from gait_pd.screening.kinds.characteristics import inputs_of
 from gait_pd.screening.settings import AssessmentSettings
@@ -28,7 +29,7 @@ def refine(assessment: Assessment, person: Person, settings: AssessmentSettings 
         steps = tuple(_rescaled(step, assessment.person.height_m, person.height_m) for step in assessment.steps)
         scale = _scale(scale, bool(person.height_m))
         refined = replace(refined, steps=steps, scale=scale, measures=measure_walk(steps, assessment.episodes, scale))
-        refined = replace(refined, findings=tuple(_judged_again(one, refined) for one in assessment.findings))
+        refined = replace(refined, findings=tuple(_judged_again(one, refined.measures) for one in assessment.findings))
     return replace(refined, screening=screen(refined, settings or AssessmentSettings()))
 
 
@@ -49,23 +50,25 @@ def _rescaled(step: Step, old_m: float, new_m: float) -> Step:
     )
 
 
-def _judged_again(finding: Classification, assessment: Assessment) -> Classification:
+def _judged_again(finding: Classification, measures: Sequence[Measure]) -> Classification:
     """The finding of a model that is no longer at hand rests on the old lengths, so it loses its answer."""
     if finding.unit != "walk":
         return finding
     try:
         bundle = load_bundle(finding.source)
-        if bundle.kind != "characteristics":
-            return finding
-        outputs = bundle.predict(
-            stack([Sample("walk", finding.start_s, finding.end_s, inputs_of(assessment.measures))])
-        )
-        return replace(
-            finding,
-            version=bundle.version,
-            probability=float(outputs[finding.task][0]),
-            novelty=float(outputs["novelty"][0]),
-            drivers=outputs["drivers"][0],
-        )
+        return judged(finding, bundle, measures) if bundle.kind == "characteristics" else finding
     except (InputError, KeyError):
         return replace(finding, probability=nan, drivers=())
+
+
+def judged(finding: Classification, bundle: Bundle, measures: Sequence[Measure]) -> Classification:
+    """`finding`, with the answer that a characteristics model gives for `measures`."""
+    outputs = bundle.predict(stack([Sample("walk", finding.start_s, finding.end_s, inputs_of(measures))]))
+    return replace(
+        finding,
+        version=bundle.version,
+        simulated=bundle.simulated,
+        probability=float(outputs[finding.task][0]),
+        novelty=float(outputs["novelty"][0]),
+        drivers=outputs["drivers"][0],
+    )

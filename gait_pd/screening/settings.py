@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from gait_pd.parameters import Settings, parameter
 
-# The bundles that `models` means by "default", the verdict's leading model first.
-DEFAULT_MODELS: tuple[str, ...] = ("signs", "characteristics")
+# The bundles that `models` means by "default".
+DEFAULT_MODELS = SIGNS, NETWORK, FOOTFALLS = "signs", "cmsa_net", "characteristics"
 
 
 @dataclass(frozen=True)

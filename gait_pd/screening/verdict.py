@@ -10,7 +10,7 @@ import numpy as np
 from gait_pd.items.results import Assessment, Classification, Screening
 from gait_pd.screening.findings import from_log_odds, log_odds
 from gait_pd.screening.rules import CLEARED, FLAGGED, INCONCLUSIVE, Rule, shipped_rules
-from gait_pd.screening.settings import AssessmentSettings
+from gait_pd.screening.settings import FOOTFALLS, AssessmentSettings
 
 _NO_WALK = {
     "nobody": "nobody was in view",
@@ -36,7 +36,7 @@ def screen(assessment: Assessment, settings: AssessmentSettings, rules: Sequence
     defaults = {one.source: one for one in findings if any(one.source in rule.weights for rule in rules)}
     opinions = []
     if rule := next((rule for rule in rules if rule.weights.keys() <= defaults.keys()), None):
-        opinions.append(_by_default_models(assessment, rule, [defaults.pop(name) for name in rule.weights]))
+        opinions.append(_by_default_models(assessment, rule, [defaults[name] for name in rule.weights]))
         findings = [one for one in findings if one.source not in rule.weights]
     for one in findings:
         alone = Rule({one.source: 1.0}, sensitivity=one.sensitivity, specificity=one.specificity)
@@ -69,15 +69,23 @@ def _by_default_models(assessment: Assessment, rule: Rule, findings: Sequence[Cl
         reason = "the length of the steps could not be seen"
     elif opinion.label == FLAGGED and assessment.measure("arm_carry_deg").value > _HELD_ARM_DEG:
         reason = "the hands were held in front, as on a frame or when carrying, which changes the walk"
+    elif opinion.label == CLEARED and _footfalls_object(assessment, findings):
+        reason = "the steps are somewhat short, uneven or variable, as in early Parkinson's but also in old age"
     else:
         return opinion
     return Screening(reason=reason, models=opinion.models)
 
 
+def _footfalls_object(assessment: Assessment, findings: Sequence[Classification]) -> bool:
+    """Only the footfalls model has seen mild disease, which shows mostly in variability. Given that, a lean is enough."""
+    leans = any(one.source == FOOTFALLS and one.probability > 0.5 for one in findings)
+    return leans and isfinite(assessment.measure("step_time_variability_s").value)
+
+
 def _by_rule(rule: Rule, findings: Sequence[Classification]) -> Screening:
-    """The first finding is that of the rule's leading model, which alone decides what is too novel."""
+    """Each model has the same say in whether the walk is too novel as in its probability."""
     models = tuple(f"{one.model}@{one.version}" for one in findings)
-    if findings[0].novelty > 1:
+    if sum(rule.weights[one.source] * (one.novelty - 1) for one in findings if isfinite(one.novelty)) > 0:
         return Screening(reason=UNLIKE, models=models)
     answers = {one.source: one.probability for one in findings}
     label = rule.label(answers)

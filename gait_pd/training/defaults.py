@@ -1,12 +1,12 @@
-"""Refit the default verdict: `python -m gait_pd.training.defaults DATA`, with DATA as in docs/data.md.
+"""Refit the default verdict: `python -m gait_pd.training.defaults DATA PREDICTIONS`.
 
-It trains the `characteristics` and `signs` bundles, fits the rules that combine them with the default network,
-writes all of that into the package, and prints the figures of docs/screening.md.
+It trains the `characteristics` and `signs` bundles, fits the rules that combine them with `cmsa_net`, writes all
+of that into the package, and prints the figures of docs/screening.md.
 """
 
 import json
 from argparse import ArgumentParser
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from math import nan
@@ -19,8 +19,9 @@ from gait_pd.errors import InputError
 from gait_pd.items.results import Assessment, Classification
 from gait_pd.pipeline import Config, assessments
 from gait_pd.screening.bundle import SHIPPED, load_bundle
+from gait_pd.screening.findings import pool_findings
 from gait_pd.screening.rules import CLEARED, FLAGGED, RULES, Rule
-from gait_pd.screening.settings import DEFAULT_MODELS, AssessmentSettings, ClassifierSettings
+from gait_pd.screening.settings import DEFAULT_MODELS, FOOTFALLS, NETWORK, SIGNS, AssessmentSettings, ClassifierSettings
 from gait_pd.screening.verdict import screen, unfit
 from gait_pd.sources.cohort import read_cohort, word
 from gait_pd.sources.recording import read_inputs
@@ -28,47 +29,45 @@ from gait_pd.sources.table import read_table
 from gait_pd.training.dataset import Dataset
 from gait_pd.training.metrics import auc
 from gait_pd.training.rules import fit_rule, rules_out_of_fold, with_rates
-from gait_pd.training.shipped_linear import FOLDS, FOOTFALLS, SIGNS, HeldOut, ship_footfalls, ship_signs
+from gait_pd.training.shipped_linear import FOLDS, HeldOut, ship_footfalls, ship_signs
 
 REPEATS = 5  # of the cross-validation, each with other folds: with so few patients one split is mostly luck
 
 
 def main() -> None:
     parser = ArgumentParser(description="Refit the default verdict and its two linear models.")
-    parser.add_argument("data", type=Path, help="the folder of public data sets")
+    parser.add_argument("data", type=Path, help="the folder of public data sets that docs/data.md describes")
+    parser.add_argument("predictions", type=Path, help="the predictions.csv of the shipped cmsa_net's training report")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="where the bundles and the rules go")
     args = parser.parse_args()
     try:
-        refit(args.data, args.out)
+        refit(args.data, args.predictions, args.out)
     except InputError as error:
         parser.exit(2, f"{error}\n")
 
 
-def refit(data: Path, out: Path) -> None:
+def refit(data: Path, predictions: Path, out: Path) -> None:
+    network_answers = _network_answers(predictions)
     cohort = data / "koa_pd_nm" / "cohort.csv"
     with TemporaryDirectory() as scratch:
         tables, table_answers = ship_footfalls(data, out / FOOTFALLS, Path(scratch), REPEATS)
     filmed, signs_answers = ship_signs(cohort, out / SIGNS, REPEATS)
     footfalls = load_bundle(out / FOOTFALLS).predict(filmed.inputs)
-    shared = {FOOTFALLS: HeldOut.of(filmed, footfalls)}
-    shared |= {name: _network_answers(name) for name in DEFAULT_MODELS if name not in (SIGNS, FOOTFALLS)}
+    shared = {NETWORK: network_answers, FOOTFALLS: HeldOut.of(filmed, footfalls)}
     answers = [{SIGNS: repeat, **shared} for repeat in signs_answers]
     walks, info = _assessed(cohort)
-    committees = dict.fromkeys([DEFAULT_MODELS, (SIGNS, FOOTFALLS), (SIGNS,)])
+    committees = DEFAULT_MODELS, (SIGNS, FOOTFALLS), (SIGNS,), (NETWORK,)
     rules = [_camera_rule(walks, info, answers, models) for models in committees]
     rules.append(_table_rule(tables, table_answers))
-    versions = {name: load_bundle(out / name if (out / name).is_dir() else name).version for name in DEFAULT_MODELS}
+    versions = {name: load_bundle(name if name == NETWORK else out / name).version for name in DEFAULT_MODELS}
     document = {"fitted_to": versions, "rules": [asdict(rule) for rule in rules]}
     (out / RULES.name).write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
 
 
-def _network_answers(name: str) -> HeldOut:
-    """A shipped network keeps its out-of-fold predictions beside it, as `gait-pd train --report` writes them."""
-    samples = defaultdict(list)
-    for row in read_table(SHIPPED / name / "predictions.csv", ["recording", "parkinson"]):
-        samples[row.text("recording")].append((row.number("parkinson"), row.number("novelty")))
-    columns = {recording: np.transpose(rows) for recording, rows in samples.items()}
-    return HeldOut({recording: (one.mean(), np.median(other)) for recording, (one, other) in columns.items()})
+def _network_answers(predictions: Path) -> HeldOut:
+    rows = read_table(predictions, ["recording", "parkinson", "novelty"])
+    samples = (_finding(row.text("recording"), row.number("parkinson"), row.number("novelty")) for row in rows)
+    return HeldOut({one.model: (one.probability, one.novelty) for one in pool_findings(samples)})
 
 
 def _assessed(cohort: Path) -> tuple[list[Assessment], Dataset]:

@@ -93,7 +93,7 @@ def _person(row: Row) -> Walk:
 
 
 def _timed(steps: np.ndarray, speed_mps: float) -> Walk:
-    """The measures of rows of (is left, step, swing and stance time). Turns show as times far from their side's median."""
+    """From rows of (is left, step, swing and stance time). Turns show as times far from their side's median."""
     left, times, steady = steps[:, 0] == 1, steps[:, 1:], np.ones(len(steps), bool)
     for own in (left, ~left):
         distance = abs(times[own] - np.median(times[own], axis=0))

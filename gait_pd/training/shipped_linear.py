@@ -20,8 +20,7 @@ from gait_pd.training.model import Model
 from gait_pd.training.public_tables import gaitndd, gaitpdb, weargait, write_walks
 from gait_pd.training.tasks import PARKINSON
 
-KIND = FOOTFALLS = "characteristics"
-SIGNS = "signs"
+KIND = "characteristics"
 FOLDS = 10
 _TABLES = (
     "PhysioNet Gait in Parkinson's Disease 1.0.0 (Hausdorff; ODC-By 1.0), and the preferred-pace walks of "
@@ -108,9 +107,8 @@ def _test_gaitndd(model: Model, data: Dataset) -> None:
     for name in np.unique(diagnoses):
         own = diagnoses == name
         against = _auc(data, probabilities, own | (diagnoses == "parkinson")) if name != "parkinson" else "-"
-        print(
-            f"gaitndd {name}: {np.sum(probabilities[own] >= FLAG_AT)} of {own.sum()} at {FLAG_AT} or more; AUC {against}"
-        )
+        flagged = np.sum(probabilities[own] >= FLAG_AT)
+        print(f"gaitndd {name}: {flagged} of {own.sum()} at {FLAG_AT} or more; AUC against the patients {against}")
 
 
 def _auc(data: Dataset, probabilities: np.ndarray, rows: np.ndarray) -> str:
