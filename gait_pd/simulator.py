@@ -43,6 +43,7 @@ class Walker:
 
 HEALTHY = Walker()
 PARKINSONIAN = Walker(1.7, 112, 0.36, 0.1, 0.028, 0.028, 0.015, 0.025, 0.03, 0.36, (5, 14), 14)
+RUNNER = Walker(cadence_spm=170, step_length_m=0.9, double_support_share=-0.15)
 SHUFFLING = Walker(1.65, 120, 0.09, 0.12, 0.03, 0.012, 0.01, 0.0, 0.0, 0.45, (3, 5), 18)
 
 
@@ -265,6 +266,8 @@ def _body(walker: Walker, prints: list[_Print], time_s: np.ndarray) -> np.ndarra
     feet = [_foot([p for p in prints if p.side == index], tall, time_s) for index in (0, 1)]
     lead = np.sum((feet[0]["ankle"] - feet[1]["ankle"]) * forward, axis=-1, keepdims=True)
     rise = np.sqrt((0.486 * tall) ** 2 - 0.09 * lead**2 - 0.03 * walker.step_length_m**2) + 0.04 * tall
+    if walker.double_support_share < 0:  # a runner is highest in flight
+        rise = 0.47 * tall + 0.09 * abs(lead)
     pelvis = np.c_[path[:, :2], rise] + 0.035 * tall * forward
     support = _curve(np.r_[knots[:2], (lift + strike)[2:] / 2, knots[-1]], np.r_[0, 0, 2 * side[2:] - 1, 0], time_s)
     lean, roll = np.radians(walker.trunk_lean_deg), np.radians(walker.sway_deg) * support[:, None]

@@ -35,6 +35,7 @@ class Step:
     direction: int = 0  # 1 rightwards in the lateral image, -1 leftwards
     arm_swing_left_deg: float = nan
     arm_swing_right_deg: float = nan
+    arm_carry_deg: float = nan  # the nearer arm's mean angle from the vertical; forwards is positive
     trunk_lean_deg: float = nan  # forwards is positive
     knee_range_deg: float = nan
     # Standard deviations of the measurement noise that differs from step to step.

@@ -11,12 +11,13 @@ from gait_pd.measures.catalogue import CATALOGUE
 from gait_pd.measures.series import Series
 from gait_pd.measures.signs import column, festination, hesitations, posture
 from gait_pd.measures.timed_up_and_go import timed_up_and_go
+from gait_pd.steps.floor.lengths import SLIDING
 
 # Errors that one person's steps share, because each foot lands and lifts in its own way.
 _CONTACT_OFFSET_S = 0.008  # of a toe-off against a heel strike
 _FOOT_OFFSET_S = 0.007  # of one foot's events against the other's
 _LENGTH_OFFSET_STATURES = 0.001
-_FOOT_OFFSET_STATURES = 0.004
+_FOOT_OFFSET_STATURES = 0.007
 _WIDTH_OFFSET_M = 0.003
 
 
@@ -27,7 +28,7 @@ def measure_walk(steps: Sequence[Step], episodes: Sequence[Episode], scale: Scal
     length, relative_length = (_lengths(usable, unit, scale) for unit in ("m", "statures"))
     velocity = _per_second(length, time)
     width = Series(column(usable, "step_width_m"), time.left, column(usable, "step_width_sd_m"), _WIDTH_OFFSET_M)
-    width = replace(width, relative=length.relative, withheld=scale.no_width)
+    width = _unless(scale.no_width, replace(width, relative=length.relative))
 
     measures = [
         _cadence(_within_passes(time, usable)),
@@ -82,7 +83,13 @@ def _lengths(steps: Sequence[Step], unit: str, scale: Scale) -> Series:
     stature = 1.7 if unit == "m" else 1.0
     relative = float(np.nan_to_num(scale.relative_sd, nan=0.02))
     offsets = stature * _LENGTH_OFFSET_STATURES, stature * _FOOT_OFFSET_STATURES
-    return Series(values, left, column(steps, f"step_length_sd_{unit}"), *offsets, relative, scale.no_length)
+    series = Series(values, left, column(steps, f"step_length_sd_{unit}"), *offsets, relative, scale.no_length)
+    return _unless(scale.no_length, series) if unit == "m" or scale.no_length == SLIDING else series
+
+
+def _unless(reason: str, series: Series) -> Series:
+    """A reason found late in a walk also holds for the steps that were given values before it."""
+    return replace(series, values=series.values * np.nan, withheld=reason) if reason else series
 
 
 def _per_second(length: Series, time: Series) -> Series:

@@ -53,14 +53,14 @@ class Series:
         return Measure(name, value, float(np.hypot(reach, Z95 * self.relative * value)))
 
     def asymmetry(self, name: str) -> Measure:
-        """The absolute difference of the left and right means. Its square is freed of the errors' variance."""
+        """The absolute difference of the left and right means. Its square is freed of the noise's variance."""
         sides = self._known(self.left), self._known(~self.left)
         if (fewest := min(len(values) for values, _ in sides)) < STEPS_A_SIDE_FOR_ASYMMETRY:
             return self._too_few(name, STEPS_A_SIDE_FOR_ASYMMETRY, fewest, " of each foot")
         seen = abs(sides[0][0].mean() - sides[1][0].mean())
-        variance = sum(np.mean(noise**2) / len(noise) for _, noise in sides) + self.side_offset**2
-        value = float(np.sqrt(max(seen**2 - variance, 0)))
-        return Measure(name, value, Z95 * float(np.sqrt(variance + (self.relative * value) ** 2)))
+        added = sum(np.mean(noise**2) / len(noise) for _, noise in sides)
+        value = float(np.sqrt(max(seen**2 - added, 0)))
+        return Measure(name, value, Z95 * float(np.sqrt(added + self.side_offset**2 + (self.relative * value) ** 2)))
 
     def _known(self, among: np.ndarray | bool = True) -> tuple[np.ndarray, np.ndarray]:
         rows = np.isfinite(self.values) & among

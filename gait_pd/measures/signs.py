@@ -17,7 +17,7 @@ def column(steps: Sequence[Step], name: str) -> np.ndarray:
 
 
 def posture(steps: Sequence[Step]) -> list[Measure]:
-    """Arm swing and its asymmetry, trunk lean and knee range, from the usable steps."""
+    """The arms' swing, asymmetry and carriage, trunk lean and knee range, from the usable steps."""
     left, rightwards = np.array([step.side == "left" for step in steps], bool), column(steps, "direction") > 0
 
     def series(values: np.ndarray, noise_deg: float, offset_deg: float, relative: float, parts: str) -> Series:
@@ -32,6 +32,7 @@ def posture(steps: Sequence[Step]) -> list[Measure]:
     return [
         arms.mean("arm_swing_deg"),
         _arm_asymmetry(arms),
+        series(column(steps, "arm_carry_deg"), 1.0, np.hypot(1.5, roll_deg), 0, "arms").mean("arm_carry_deg"),
         series(column(steps, "trunk_lean_deg"), 1.0, np.hypot(1.0, roll_deg), 0, "shoulders").mean("trunk_lean_deg"),
         series(column(steps, "knee_range_deg"), 3.0, 2.0, 0, "knees").mean("knee_range_deg"),
     ]
@@ -72,6 +73,6 @@ def festination(steps: Sequence[Step]) -> Measure:
 def hesitations(steps: Sequence[Step]) -> Measure:
     """How often walking stalled and went on, from all steps. Each missed footfall might have been one more."""
     reasons = [step.excluded for step in steps]
-    if "" not in reasons:
+    if "" not in reasons and HESITATION not in reasons:
         return Measure("hesitations_count", reason="needs steady walking")
     return Measure("hesitations_count", float(reasons.count(HESITATION)), float(reasons.count(MISSED)))

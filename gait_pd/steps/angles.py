@@ -46,10 +46,14 @@ def with_signs(step: Step, stride_start_s: float, angles: Angles) -> Step:
     wanted = angles.trunk, angles.knee[:, SIDES.index(step.side)], *angles.arm.T
     curves = np.array([angles.over(angle, stride_start_s, step.heel_strike_s)[:-1] for angle in wanted])
     terms = 2 * curves @ _WAVES.conj().T / curves.shape[1]
+    # An arm swings once a stride. One that does much else is waving, or is a pose network's mistake.
+    erratic = np.sqrt(abs(curves[2:].var(axis=1) - abs(terms[2:, 0]) ** 2 / 2)) > 6 + 0.25 * abs(terms[2:, 0])
+    swings_deg, carried_deg = np.where(erratic, np.nan, [2 * abs(terms[2:, 0]), curves[2:].mean(axis=1)]).tolist()
     return replace(
         step,
         trunk_lean_deg=float(curves[0].mean()),
         knee_range_deg=float(np.ptp((terms[1] @ _WAVES).real)),
-        arm_swing_left_deg=2 * float(abs(terms[2, 0])),
-        arm_swing_right_deg=2 * float(abs(terms[3, 0])),
+        arm_swing_left_deg=swings_deg[0],
+        arm_swing_right_deg=swings_deg[1],
+        arm_carry_deg=carried_deg[step.direction > 0],
     )

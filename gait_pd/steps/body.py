@@ -13,7 +13,9 @@ PARTS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe")
 SHOULDER, ELBOW, WRIST, HIP, KNEE, ANKLE, HEEL, TOE = range(len(PARTS))
 ROWS = np.array([pair(part) for part in PARTS])  # (part, side) -> joint
 MAX_GAP_S = 0.21  # longer gaps are not bridged
-_FRONTAL_BREADTH = 0.16  # as when turned some 50 degrees from side-on
+FRONTAL_DEG = 50  # turned further from side-on, steps cannot be measured
+_SLOWEST_RUN_SPM = 125
+_BREADTHS_STATURES = np.array([[0.22], [0.12], [0.12]])  # of the shoulders and hips, and the length of a foot
 _LEG_STATURES = 0.48  # thigh and shank together, as a share of body height
 
 
@@ -69,22 +71,38 @@ class Body:
         return (leg > 0.3 * self.stature_px) & ~(thigh < 0.37 * leg)
 
     @cached_property
-    def breadth(self) -> np.ndarray:
-        """How far apart the shoulders look, in body heights: near 0 from the side, and 0.2 from the front."""
-        shoulders, hips = abs(
-            smooth((self.points[:, [SHOULDER, HIP], 0] - self.points[:, [SHOULDER, HIP], 1]).real, 4)
-        ).T
-        return np.where(np.isnan(shoulders), 1.8 * hips, shoulders) / self.stature_px
+    def turned_deg(self) -> np.ndarray:
+        """Roughly how far from side-on they stand: the shoulders look broader, and the feet shorter, as they turn."""
+        across = (self.points[:, [SHOULDER, HIP], 0] - self.points[:, [SHOULDER, HIP], 1]).real
+        along = mean((self.points[:, TOE] - self.points[:, HEEL]).real, 1)
+        shoulders, hips, feet = abs(smooth(np.c_[across, along], 4)).T / self.stature_px / _BREADTHS_STATURES
+        sine = np.where(np.isnan(shoulders), hips, shoulders)
+        cosine = np.where(np.isnan(feet), np.sqrt(1 - np.minimum(sine, 1) ** 2), feet)
+        return np.degrees(np.arctan2(sine, cosine))
 
     @cached_property
-    def from_the_front(self) -> np.ndarray:
-        """Or from behind."""
-        return self.breadth > _FRONTAL_BREADTH
+    def lead(self) -> np.ndarray:
+        """How far the left foot is ahead of the right, in body heights."""
+        return mean(self.forwards(self.points[:, ANKLE:, 0] - self.points[:, ANKLE:, 1]).real, 1)
+
+    @cached_property
+    def running(self) -> np.ndarray:
+        """A walker vaults over a straight leg, and is lowest when the feet are apart. A runner is highest then."""
+        both = np.c_[abs(self.lead), mean(self.points[:, [SHOULDER, HIP]].imag.reshape(-1, 4), 1)]
+        apart, height = (both - smooth(both, 5)).T
+        height = height / self.stature_px
+        passes = abs(np.diff(np.sign(self.lead), prepend=np.nan)) / 2
+        together, apart, height, passes = smooth(np.c_[apart * height, apart**2, height**2, passes], 25).T
+        bounces = (apart > 0.04**2) & (height > 0.008**2) & (together > 0.6 * np.sqrt(abs(apart * height)))
+        return bounces & (60 * RATE_HZ * passes > _SLOWEST_RUN_SPM)
 
     def comes_head_on(self) -> bool:
-        """Whether they grow or shrink by a fifth while on their feet and seen from the front."""
-        sizes_px = self.stature_px[self.from_the_front & self.upright & self.feet_seen]
-        return len(sizes_px) > RATE_HZ and bool(sizes_px.max() > 1.2 * sizes_px.min())
+        """Whether they grow or shrink in the image while on their feet and seen from the front or from behind."""
+        rows = (self.turned_deg > FRONTAL_DEG) & self.upright & self.feet_seen
+        if rows.sum() < RATE_HZ // 2:
+            return False
+        shank_px = smooth(np.fmax(*abs(self.points[:, KNEE] - self.points[:, ANKLE]).T), 4)[rows]
+        return bool(np.fmax.reduce(shank_px) > 1.15 * np.fmin.reduce(shank_px))
 
     def forwards(self, vectors: np.ndarray) -> np.ndarray:
         """(frames, ...) pixel vectors in body heights, with the real part the way the walker faces."""

@@ -71,6 +71,8 @@ def find_events(network: Network, body: Body) -> list[Event]:
         left = near * seen[:, side]
         while left[peak := int(left.argmax())] > 0.12:
             left[max(peak - _APART, 0) : peak + _APART + 1] = 0
+            if not (0 < peak < len(near) - 1 and seen[[peak - 1, peak + 1], side].all()):
+                continue  # it may have happened out of view
             rows = np.arange(max(peak - 2, 0), min(peak + 3, len(near)))
             weights = near[rows] / near[rows].sum()
             time_s = weights @ (body.time_s[rows] + offset[rows] / RATE_HZ)

@@ -11,9 +11,9 @@ import numpy as np
 from gait_pd.items import walk
 from gait_pd.items.walk import Step
 from gait_pd.skeleton import SIDES
-from gait_pd.steps.body import ANKLE, RATE_HZ, Body
+from gait_pd.steps.body import FRONTAL_DEG, RATE_HZ, Body
 from gait_pd.steps.events import STRIKE, TOE_OFF, Event
-from gait_pd.steps.signal import mean, smooth
+from gait_pd.steps.signal import smooth
 
 LONGEST_STEP_S = 2.5
 LONGEST_HESITATION_S = 8.0
@@ -30,7 +30,7 @@ def find_steps(body: Body, events: Sequence[Event], known_until_s: float) -> lis
         for index in range(1, len(strikes))
         if _linked(body, strikes[index - 1], strikes[index])
     ]
-    lead = smooth(mean(body.forwards(body.points[:, ANKLE:, 0] - body.points[:, ANKLE:, 1]).real, 1), 2)
+    lead = smooth(body.lead, 2)
     # How far each foot passes the other: about two step lengths, whatever the camera does.
     sizes = [
         (lead[body.row(step.heel_strike_s)] - lead[body.row(step.start_s)]) * (1 if step.side == "left" else -1)
@@ -92,17 +92,12 @@ def _step(body: Body, own: Event | None, other: Event, strike: Event, toe_offs: 
 
 def _unmeasurable(body: Body, step: Step) -> str:
     rows = body.rows(step.start_s, step.heel_strike_s)
-    if body.from_the_front[rows].mean() > 0.5:
-        around = body.rows(step.start_s - 2, step.heel_strike_s + 2)
-        return walk.TURNING if (body.breadth[around] < 0.07).any() else walk.FRONTAL_VIEW
-    if (~body.feet_seen[rows]).sum() > 0.3 * RATE_HZ:
-        return walk.HIDDEN
-    # A walker vaults over a straight leg and is highest in mid-step. A runner sinks into a bent one.
-    height = body.pelvis[rows].imag / body.stature_px[rows.start]
-    rise = height[len(height) * 2 // 5] - (height[0] + height[-1]) / 2
-    if step.step_time_s < 0.46 and (rise < -0.008 or step.double_support_s < -0.02):
+    if body.running[rows].any():
         return walk.RUNNING
-    return ""
+    if (body.turned_deg[rows] > FRONTAL_DEG).mean() > 0.5:
+        around = body.rows(step.start_s - 2, step.heel_strike_s + 2)
+        return walk.TURNING if (body.turned_deg[around] < 20).any() else walk.FRONTAL_VIEW
+    return walk.HIDDEN if (~body.feet_seen[rows]).sum() > 0.3 * RATE_HZ else ""
 
 
 def _unsteady(body: Body, steps: Sequence[Step], index: int, size: float, known_until_s: float) -> str:
@@ -114,22 +109,31 @@ def _unsteady(body: Body, steps: Sequence[Step], index: int, size: float, known_
     if (body.facing[around][body.feet_seen[around]] != step.direction).any():
         return walk.TURNING
     if step.heel_strike_s - step.start_s > min(2 * usual_s, LONGEST_STEP_S):
-        went_on = _travel(body, step) > 2 * median(_travel(body, other) for other in near)
-        return walk.MISSED if went_on else walk.HESITATION
+        travels = [_travel(body, other.start_s, other.heel_strike_s) for other in (step, *near)]
+        return walk.MISSED if travels[0] > 2 * median(travels[1:]) else walk.HESITATION
     if np.isnan(step.step_time_s):
         return walk.MISSED
     still_s = min(max(2 * usual_s, 1.2), LONGEST_STEP_S)
     follows = index > 0 and 0 <= step.start_s - steps[index - 1].start_s <= still_s
     leads = index + 1 < len(steps) and steps[index + 1].heel_strike_s - step.heel_strike_s <= still_s
-    if not follows and body.feet_seen_at(step.start_s - still_s):
+    if not follows and _stands(body, step, step.start_s, step.start_s - still_s):
         return walk.STARTING
-    if not leads and step.heel_strike_s + still_s <= known_until_s and body.feet_seen_at(step.heel_strike_s + still_s):
+    later_s = step.heel_strike_s + still_s
+    if not leads and later_s <= known_until_s and _stands(body, step, step.heel_strike_s, later_s):
         return walk.STOPPING
     return walk.ON_THE_SPOT if size < 0.015 else ""
 
 
-def _travel(body: Body, step: Step) -> float:
-    return abs(body.pelvis[body.row(step.heel_strike_s)].real - body.pelvis[body.row(step.start_s)].real)
+def _travel(body: Body, from_s: float, to_s: float) -> float:
+    """Of the pelvis across the image, in body heights."""
+    row = body.row(from_s)
+    return abs(body.pelvis[body.row(to_s)].real - body.pelvis[row].real) / body.stature_px[row]
+
+
+def _stands(body: Body, step: Step, from_s: float, to_s: float) -> bool:
+    """Whether a stretch without strikes is standing, and not steps that were out of view or missed."""
+    stays = not _travel(body, from_s, to_s) > 1.2 * _travel(body, step.start_s, step.heel_strike_s) + 0.1
+    return stays and body.feet_seen_at(to_s)
 
 
 def _widen_transitions(steps: Sequence[Step], sizes: Sequence[float], reasons: list[str]) -> None:
@@ -138,6 +142,6 @@ def _widen_transitions(steps: Sequence[Step], sizes: Sequence[float], reasons: l
         for index in order:
             beyond = [sizes[i] for i in (index + way, index + 2 * way) if 0 <= i < len(steps)]
             adjoins = abs(steps[index].heel_strike_s - steps[index - way].heel_strike_s) <= LONGEST_STEP_S
-            short = beyond and sizes[index] < 0.85 * max(beyond)
+            short = beyond and sizes[index] < 0.85 * min(beyond)
             if reasons[index - way] in _TRANSITIONS and adjoins and short and not reasons[index]:
                 reasons[index] = reasons[index - way]

@@ -23,6 +23,7 @@ class Tally:
     def __init__(self) -> None:
         self.steps: Counter[str] = Counter()  # by the reason why they are left out
         self.discarded = 0  # frames that came out of order
+        self.running_s = 0.0
         self.came_head_on = False  # the person walked towards or away from the camera
         self._frames = self._with_person = self._dropped = self._points = self._recovered = self._intervals = 0
         self._seen_s = self._lost_s = self._longest_loss_s = self._span_s = 0.0
@@ -73,7 +74,7 @@ class Tally:
         usable = self.steps[""]
         if not self._with_person:
             return "nobody"
-        if self.steps[walk.RUNNING] > max(usable, 2):
+        if self.running_s > max(0.5 * usable, 0.7):
             return "running"
         if self.came_head_on and usable < max(2, self.steps[walk.FRONTAL_VIEW] / 3):
             return "frontal_view"

@@ -121,7 +121,9 @@ class Walk:
         pixels = clip.points[:, ROWS, :2]
         pixels[:, WRIST][clip.state[:, ROWS[WRIST]] != OBSERVED] = np.nan  # a guessed arm has no swing to measure
         body = Body.of(clip.time_s, pixels, grid_s)
-        self._fix_events(body, inf if settle else grid_s[-1] - REACH_S)
+        until_s = inf if settle else grid_s[-1] - REACH_S
+        self.tally.running_s += body.running[(grid_s > self._events_s) & (grid_s <= until_s)].sum() / RATE_HZ
+        self._fix_events(body, until_s)
         found = find_steps(body, self._events, self._events_s)
         pending = [step for step in found if step.heel_strike_s > self._steps_s]
         ready = sum(step.heel_strike_s <= self._events_s - LONGEST_STEP_S for step in pending)

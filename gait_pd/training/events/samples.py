@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from gait_pd import simulator
 from gait_pd.items.keypoints import LATERAL, Clip
@@ -20,7 +21,6 @@ from gait_pd.training.events.mocap import Motion
 from gait_pd.training.events.strides import Stride, Variation, blend, other_foot_first, strides_of, walk
 
 WINDOW = 96  # samples
-LABEL_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ def make_windows(trials: Sequence[Motion], films: Sequence[Film], count: int, se
     windows: list[dict[str, np.ndarray]] = []
     while len(windows) < count:
         source = rng.random()
-        if source < 0.57:
+        if source < 0.6:
             chosen = [library[index] for index in rng.choice(len(library), 3, p=shares)]
             film = _film(_varied_walk([found[rng.integers(len(found))] for found in chosen], rng), 0.004, rng)
         elif source < 0.65:
@@ -75,17 +75,19 @@ def make_windows(trials: Sequence[Motion], films: Sequence[Film], count: int, se
 
 
 def _steadied(trial: Motion) -> Motion:
-    """Labelled strikes scatter by 8 ms about any feature of the motion, and there are few enough to learn by heart.
+    """Labelled strikes are rounded to 10 ms, only some fell on a force plate, and they are few enough to learn by heart.
 
-    So each is averaged with the moment at which its heel slows to 30% of the walking speed, which is unbiased.
+    So each is averaged with three signs of contact, none of them biased in healthy walking: the heel slows to 30% of
+    the walking speed, the ankle sinks fastest, and 17 ms later so does the toe.
     """
-    events, speeds = trial.events.copy(), np.gradient(trial.points_m[..., 0], trial.time_s, axis=0)
+    events, speed = trial.events.copy(), CubicSpline(trial.time_s, trial.points_m).derivative()
+    walking = speed(trial.time_s)[:, HIP, :, 0].mean()
     for event in events:
         if event[1] == STRIKE:
-            walking = speeds[abs(trial.time_s - event[0]) < 0.5, HIP].mean()
-            near = abs(trial.time_s - event[0]) < 0.06
-            slowing = np.minimum.accumulate(speeds[near, HEEL, int(event[2])])
-            event[0] += (1 - LABEL_WEIGHT) * (np.interp(-0.3 * walking, -slowing, trial.time_s[near]) - event[0])
+            near_s = event[0] + np.arange(-0.04, 0.05, 0.001)
+            foot = speed(near_s)[:, :, int(event[2])]
+            signs = abs(foot[:, HEEL, 0] - 0.3 * walking), foot[:, ANKLE, 2], foot[:, TOE, 2]
+            event[0] = np.mean([event[0], *(near_s[np.argmin(signs, axis=1)] - (0, 0, 0.017))])
     return replace(trial, events=events)
 
 
@@ -96,6 +98,7 @@ def _varied_walk(strides: list[Stride], rng: np.random.Generator) -> Motion:
         place_sd=rng.uniform(0.005, 0.04),
         slowing=rng.uniform(1, 1.6) if slow else rng.uniform(0.8, 1.15),
         lingering=slow * rng.uniform(0, 2),
+        landing_sd=0.25,
         pause_share=0.15 * (rng.random() < 0.1),
     )
     stride = blend(strides, rng.dirichlet([0.4] * len(strides)), rng.uniform(0.55 if slow else 0.85, 1.15))
@@ -103,14 +106,14 @@ def _varied_walk(strides: list[Stride], rng: np.random.Generator) -> Motion:
 
 
 def _simulated_walk(rng: np.random.Generator) -> Motion:
-    """Standing, starting, turning, stopping and running, which the captured trials lack."""
-    length_m, running = rng.uniform(0.08, 0.8), rng.random() < 0.12
+    """Standing, starting, turning and stopping, which the captured trials lack."""
+    length_m = rng.uniform(0.06, 0.8)
     walker = simulator.Walker(
-        cadence_spm=rng.uniform(150, 190) if running else rng.uniform(60, 140),
-        step_length_m=0.85 if running else length_m,
-        step_time_sd_s=0.02 if running else 0.035,
+        cadence_spm=rng.uniform(60, 140),
+        step_length_m=length_m,
+        step_time_sd_s=0.035,
         step_length_sd_m=0.005 + 0.04 * length_m,
-        double_support_share=-0.1 if running else rng.uniform(0.4, 0.55) - 0.33 * length_m,
+        double_support_share=rng.uniform(0.4, 0.55) - 0.33 * length_m,
         trunk_lean_deg=rng.uniform(0, 25),
     )
     made = simulator.simulate(walker, 2, min(4.5, 5 * length_m), 60, 3, True, int(rng.integers(2**31)))
@@ -143,7 +146,7 @@ def _film(motion: Motion, label_sd_s: float, rng: np.random.Generator) -> Film:
     if rng.random() < 0.25:
         faults.confuse_feet(pixels, stature_px, rng)
     pixels += stature_px * faults.jitter(pixels.shape, rng.uniform(0.0005, 0.007), rng.uniform(0, 0.005), rng)
-    faults.swap_legs(pixels, 0.015 * (rng.random() < 0.2), 4, rng)
+    faults.swap_legs(pixels, 0.02 * (rng.random() < 0.15), 6, rng)
     return _lossy(Film(time_s, pixels, motion.events, label_sd_s), rng)
 
 
@@ -159,6 +162,7 @@ def _disturb(film: Film, rng: np.random.Generator) -> Film:
     if rng.random() < 0.5:
         faults.misplace_landmarks(pixels, stature_px, rng)
     pixels += rng.normal(0, rng.uniform(0, 0.004) * stature_px, pixels.shape)
+    faults.swap_legs(pixels, rng.uniform(0, 0.08) * (rng.random() < 0.3), 8, rng)
     pace = np.exp(rng.uniform(-0.35, 0.2))
     labelled_s = film.labelled_s[0] * pace, film.labelled_s[1] * pace
     return _lossy(Film(film.time_s[rows] * pace, pixels, film.events * (pace, 1, 1), film.label_sd_s, labelled_s), rng)

@@ -33,6 +33,7 @@ class Variation:
     place_sd: float  # of each print along the walk, as a share of the stride
     slowing: float = 1.0
     lingering: float = 0.0  # extra time in double support, as a share
+    landing_sd: float = 0.0  # of the logarithm of the pace just before contact, which differs much between people
     pause_share: float = 0.0  # of the steps, those after which the walker stops for a while
 
 
@@ -84,6 +85,8 @@ def walk(stride: Stride, count: float, height_m: float, variation: Variation, rn
     pace *= (
         1 + variation.lingering * np.exp(-((from_middle / 0.06) ** 2)) + pauses * np.exp(-((from_middle / 0.02) ** 2))
     )
+    landings = np.repeat(rng.normal(0, variation.landing_sd, 2 * whole), 50)
+    pace *= np.exp(landings * np.exp(-(((phase % 0.5 - 0.16) / 0.03) ** 2)))
     ticks_s = np.tile(np.diff(stride.clock_s), whole) * pace * variation.slowing
     time_s = ticks_s.cumsum() - ticks_s
 
