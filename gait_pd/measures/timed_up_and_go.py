@@ -7,8 +7,8 @@ The clock runs from the first lean forwards to the hips' coming to rest on the s
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from math import hypot, isfinite
-from statistics import fmean
+from math import hypot
+from statistics import median
 
 from gait_pd.items.results import Measure
 from gait_pd.items.walk import Episode, Step
@@ -17,11 +17,12 @@ from gait_pd.steps.episodes.finder import SIT_TO_STAND, STAND_TO_SIT, TURN
 NAMES = ("timed_up_and_go_s", "tug_rise_s", "tug_walk_s", "tug_turn_s", "tug_return_s", "tug_sit_s")
 _MIN_STEPS = 4
 _DISTANCE_STATURES = 1.4, 7.0  # seen walked, there and back; the test's six metres are about 3.5
+_USUAL_STEP_STATURES = 0.3  # where no length is known
 _MIN_TURN_DEG = 110.0
 _SAME_TURN_S = 1.5  # turns with less between them are one turn, made in parts
 _MAX_UNSEEN_S = 8.0  # or as long as the walking that was seen
 # The 95% interval of an episode's start or end, as a share of the episode's duration: see docs/episodes.md.
-_BOUND_SHARE = 0.4
+_BOUND_SHARE = 0.35
 
 
 def timed_up_and_go(steps: Sequence[Step], episodes: Sequence[Episode]) -> tuple[Measure, ...]:
@@ -61,13 +62,13 @@ def _joined(turns: Sequence[Episode]) -> list[Episode]:
 
 def _objection(steps: Sequence[Step], far: Sequence[Episode]) -> str:
     """Why the walking between a rise and a sit is not one trip there and back; empty if it is."""
-    lengths = [abs(step.step_length_statures) for step in steps if isfinite(step.step_length_statures)]
-    distance = fmean(lengths or [0.3]) * len(steps)
-    if len(steps) < _MIN_STEPS or distance < _DISTANCE_STATURES[0]:
+    steady = [step for step in steps if not step.excluded]
+    lengths = [step.step_length_statures for step in steady if step.step_length_statures > 0]
+    length = median(lengths or [_USUAL_STEP_STATURES])
+    if len(steps) < _MIN_STEPS or length * len(steps) < _DISTANCE_STATURES[0]:
         return "too little walking between rising and sitting down"
-    runs = [list(run) for way, run in groupby(steps, lambda step: step.direction) if way]
-    passes = [list(run) for _, run in groupby((s for run in runs if len(run) > 1 for s in run), lambda s: s.direction)]
-    if distance > _DISTANCE_STATURES[1] or len(far) > 1 or sum(len(run) > 3 for run in passes) > 2:
+    passes = _passes(steps)
+    if sum(lengths) > _DISTANCE_STATURES[1] or len(far) > 1 or len(_passes(steady)) > 2:
         return "more walking than three metres there and back"
     if far:
         there_and_back = steps[0].start_s < far[0].start_s and far[0].end_s < steps[-1].heel_strike_s
@@ -78,6 +79,13 @@ def _objection(steps: Sequence[Step], far: Sequence[Episode]) -> str:
     if unseen_s > max(_MAX_UNSEEN_S, sum(step.step_time_s for step in steps)):
         return "the walker was away too long"
     return ""
+
+
+def _passes(steps: Sequence[Step]) -> list[list[Step]]:
+    """Runs of steps in one direction. A lone step the other way is passed over."""
+    runs = [list(run) for direction, run in groupby(steps, lambda step: step.direction) if direction]
+    kept = [step for run in runs if len(run) > 1 for step in run]
+    return [list(run) for _, run in groupby(kept, lambda step: step.direction)]
 
 
 def _measures(rise: Episode, far: Sequence[Episode], turns: Sequence[Episode], sit: Episode) -> tuple[Measure, ...]:

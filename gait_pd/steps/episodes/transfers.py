@@ -62,19 +62,16 @@ def _stands_up(low: Posture, high: Posture, size: float) -> bool:
         return bool(shoulders > 0.2 * size and hips > 0.08 * size and high.trunk > 0.95 * low.trunk)
     with np.errstate(divide="ignore", invalid="ignore"):
         zoom = np.fmin(high.breadth / low.breadth, high.shank / low.shank)
-    zoomed = high.hip_y - high.ankle_y < 1.1 * zoom * (low.hip_y - low.ankle_y)
+    zoomed = zoom > 1.35 or high.hip_y - high.ankle_y < 1.1 * zoom * (low.hip_y - low.ankle_y)
     return bool(shoulders > 0.12 * size and hips > 0.02 * size and hips - feet > 0.08 * size and not zoomed)
 
 
 def _from_a_seat(posture: Posture, first: int, last: int, size: float) -> bool:
     """Tells a seat from a pose network's collapsed skeleton. A sign that cannot be seen does not object."""
-    before, low, high = posture.at(max(first - 6, 0)), posture.at(first), posture.at(last)
-    return (
-        posture.in_full_view(first, last)
-        and not (
-            low.lap < 0.35 * size * (0.7 - abs(low.facing))  # thighs that hang down, seen from the side
-            or abs(before.ankle_x - low.ankle_x) > 0.15 * size
-            or abs(high.ankle_x - low.ankle_x) > 0.6 * size
-            or posture.flicker[max(first - 8, 0) : last + 8].mean() > 0.08 * (high.shoulder_y - low.shoulder_y)
-        )
-    )
+    earlier, before, low, high = (posture.at(max(sample, 0)) for sample in (first - 18, first - 6, first, last))
+    thighs_hang = low.lap < 0.35 * size * (0.7 - abs(low.facing))
+    travel = np.minimum(abs(earlier.hip_x - low.hip_x), abs(earlier.ankle_x - low.ankle_x))
+    walking = max(travel, abs(before.ankle_x - low.ankle_x)) > 0.15 * size
+    feet_leap = abs(high.ankle_x - low.ankle_x) > 0.6 * size
+    flickers = posture.flicker[max(first - 8, 0) : last + 8].mean() > 0.08 * (high.shoulder_y - low.shoulder_y)
+    return posture.in_full_view(first, last) and not (thighs_hang or walking or feet_leap or flickers)

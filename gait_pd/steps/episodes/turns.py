@@ -6,8 +6,8 @@ import numpy as np
 
 from gait_pd.steps.episodes.posture import RATE_HZ, Posture, bursts, held, passing, smoothed
 
-_MIN_ANGLE_DEG = 60.0
-_RATES_DEGPS = 14.0, 250.0  # the slowest that counts as turning, and the fastest that a whole turn can be
+_MIN_ANGLE_DEG, _MIN_DURATION_S = 60.0, 0.75
+_RATES_DEGPS = 10.0, 250.0  # the slowest that counts as turning, and the fastest that a whole turn can be
 _MAX_FLICKER = 0.1  # trunk lengths
 _PAUSE_S = 0.6
 _MARGIN_S = 0.14  # brings durations level with those of REMAP's raters
@@ -34,6 +34,6 @@ def find_turns(posture: Posture) -> Iterator[tuple[float, float, float]]:
                 whole
                 and steady
                 and posture.in_full_view(first, last)
-                and angle_deg < _RATES_DEGPS[1] * (end_s - start_s)
+                and end_s - start_s > max(_MIN_DURATION_S, angle_deg / _RATES_DEGPS[1])
             ):
                 yield start_s, end_s, angle_deg
