@@ -3,13 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 from gait_pd.cli import recordings
 from gait_pd.cli.job import Job
+from gait_pd.cli.options import needs_ros
 from gait_pd.cli.progress import with_progress
-from gait_pd.errors import InputError
 from gait_pd.items.results import Assessment
 
 
@@ -23,8 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if not (find_spec("rclpy") and find_spec("gait_pd.msg")):
-        raise InputError("this install has no ROS 2, which `graph` needs; `gait-pd analyze` gives the same result")
+    needs_ros("graph")
     return recordings.run_recordings(args, partial(_through_the_graph, args))
 
 

@@ -100,9 +100,9 @@ class AssessServer:
         if goal.best:
             self._end(goal.best)
         elif goal.heard_s:
-            self.abort("broken_walk", "keypoints came, but a later node gave no result: see /diagnostics")
+            self.abort("broken_walk", "part of the system did not answer")
         else:
-            self.abort("no_input", "no keypoints came from the lateral view: see /diagnostics")
+            self.abort("no_input", "the side camera gave no picture")
 
     def abort(self, error: str, message: str) -> None:
         if self.goal:

@@ -41,7 +41,7 @@ ROLES: dict[str, tuple[type[Settings], ...]] = {
     "player": (CameraSettings,),
     "pose": (PoseSettings,),
     "recovery": (RecoverySettings, InputSettings),
-    "steps": (StepsSettings, CameraFiles),
+    "steps": (StepsSettings, CameraFiles, InputSettings),
     "classifier": (ClassifierSettings,),
     "assessment": (AssessmentSettings, ControlSettings, Person),
     "recorder": (RecorderSettings,),
@@ -163,6 +163,8 @@ def _node_names(settings: GraphSettings, recording: "Recording | None") -> list[
     extras = {"recorder": settings.record, "viewer": settings.markers or settings.overlay, OPERATOR: settings.operator}
     if settings.record_images and not settings.record:
         raise InputError("record_images needs record")
+    if settings.record and Path(settings.record).expanduser().exists():
+        raise InputError(f"record is {settings.record}, which already exists")
     return list(dict.fromkeys(names + [name for name, wanted in extras.items() if wanted]))
 
 

@@ -1,8 +1,9 @@
 """Runs nodes in this process, each on a thread of its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from threading import Event, Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import rclpy
 from rclpy.context import Context
@@ -12,6 +13,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from gait_pd.errors import InputError
+from gait_pd.nodes import topics
 from gait_pd.nodes.privacy import confined
 
 N = TypeVar("N", bound=Node)
@@ -48,6 +50,18 @@ class Host:
                     raise InputError(str(error)) from None
                 node = make(self.context)
         self._nodes.append(node)
+        return node
+
+    def bring_up(self, name: str, overrides: Mapping[str, Any], **options: Any) -> Any:
+        """Add one of the graph's nodes, by its name in the plan."""
+        role = topics.role_and_view(name)[0]
+        kind = getattr(import_module(f"gait_pd.nodes.{role}"), f"{role.title()}Node")
+        ros_name = "camera" if role == "player" else name
+        node = self.add(
+            lambda context: kind(ros_name, overrides, context=context, namespace=topics.NAMESPACE, **options)
+        )
+        node.exit = self.end
+        node.bring_up()
         return node
 
     def spin(self) -> None:

@@ -34,7 +34,8 @@ def describe(required: str = "", **defaults: Any) -> LaunchDescription:
     def start(context: Any) -> list[Node]:
         given = context.launch_configurations
         parameters = {"assessment": changed(_parsed(Person, given))} if Person in kinds else {}
-        return [_action(process) for process in plan(_parsed(GraphSettings, given), parameters)]
+        settings = _parsed(GraphSettings, given)
+        return [_action(process, settings.mode == RECORDING) for process in plan(settings, parameters)]
 
     return LaunchDescription([*arguments, OpaqueFunction(function=start)])
 
@@ -57,11 +58,10 @@ def _parsed(kind: type[S], texts: Mapping[str, str]) -> S:
     return kind(**values)
 
 
-def _action(process: Process) -> Node:
+def _action(process: Process, recording: bool) -> Node:
     def on_exit(event: Any, context: Any) -> Any:
-        """A played recording ends the launch. So does a bad parameter, which no restart would cure."""
-        finished = event.returncode == 0 and "player" in process.arguments
-        if (finished or event.returncode == BAD_INPUT) and not context.is_shutdown:
+        """A recording needs every node to its end, and no restart would cure a bad parameter."""
+        if ((recording and not process.respawn) or event.returncode == BAD_INPUT) and not context.is_shutdown:
             return Shutdown(reason=f"{process.name} has ended")
         return None
 

@@ -5,10 +5,8 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
-from functools import partial
 from importlib import import_module
 from threading import Thread, main_thread
-from typing import Any
 
 from gait_pd.errors import InputError
 
@@ -49,17 +47,9 @@ def _run(names: list[str], ros_arguments: list[str]) -> None:
     if not names or not set(names) <= set(choices):
         raise InputError(f"name the nodes to run, from {', '.join(choices)}; or {OPERATOR} alone")
 
-    def make(name: str, context: Any) -> Any:
-        role = topics.role_and_view(name)[0]
-        kind = getattr(import_module(f"gait_pd.nodes.{role}"), f"{role.title()}Node")
-        ros_name = "camera" if role == "player" else name
-        return kind(ros_name, overrides_for(name), context=context, namespace=topics.NAMESPACE)
-
     with Host(ros_arguments, publishes_images=bool({"camera", "player", "viewer"} & set(names))) as host:
         for name in names:
-            node = host.add(partial(make, name))
-            node.exit = host.end
-            node.bring_up()
+            host.bring_up(name, overrides_for(name))
         host.spin()
         host.ended.wait()
         _ignore_signals()

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from functools import partial
 from importlib import import_module
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +28,17 @@ _IDL_NAMES = {"float": "float32", "double": "float64", "boolean": "bool"}
 
 
 class RecorderNode(GaitNode):
-    """Topics keep the graph's names in the bag, whatever they are remapped to."""
+    """Topics keep the graph's names in the bag, whatever they are remapped to.
+
+    A bag cannot be reopened, so after a restart the recording goes on in a numbered folder beside the first.
+    """
 
     def __init__(self, name: str, overrides: Mapping[str, Any], **options: Any) -> None:
         super().__init__(name, overrides, **options)
         settings = read_settings(self, RecorderSettings)
         if not settings.record:
             raise InputError(f"{name}: set record to a new folder")
-        self._path = Path(settings.record).expanduser()
+        self._path = self._folder = Path(settings.record).expanduser()
         self._store = get_typestore(Stores.ROS2_JAZZY)
         self._writer: Writer | None = None
         self._connections: dict[tuple[str, type], Any] = {}
@@ -49,8 +53,8 @@ class RecorderNode(GaitNode):
         self.create_subscription(Session, topics.SESSION.name, self._on_session, LATCHED)
 
     def start(self) -> None:
-        if self._path.exists():
-            raise InputError(f"{self.get_name()}: record is {self._path}, which already exists")
+        numbered = (Path(f"{self._folder}_{number}") for number in count(2))
+        self._path = next(path for path in chain([self._folder], numbered) if not path.exists())
         self._writer, self._connections = Writer(self._path, version=8, storage_plugin=StoragePlugin.MCAP), {}
         self._writer.open()
         self._path.chmod(0o700)

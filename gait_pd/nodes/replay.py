@@ -16,7 +16,6 @@ from gait_pd.nodes.convert import from_message
 from gait_pd.nodes.graph import GraphSettings, plan, ros_arguments
 from gait_pd.nodes.host import Host
 from gait_pd.nodes.inputs import Input
-from gait_pd.nodes.player import PlayerNode
 from gait_pd.nodes.processes import Running, running
 from gait_pd.nodes.settings import RECORDING
 from gait_pd.sources.recording import Recording
@@ -56,9 +55,7 @@ def replay(
         if watch:
             frames.open()
         overrides = {"rate": settings.rate, "wait_for": "recorder" if settings.record else ""}
-        player = host.add(lambda context: PlayerNode("camera", overrides, recording, context=context))
-        player.exit = host.end
-        player.bring_up()
+        player = host.bring_up("player", overrides, recording=recording)
         host.spin()
         _until(graph, lambda: host.ended.is_set() or player.playing, "the nodes did not find each other")
         graph.wait(host.ended)

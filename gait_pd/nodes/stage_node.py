@@ -86,19 +86,20 @@ class StageNode(GaitNode):
         also: Sequence[type] = (),
         wanted: Callable[[], bool] = lambda: True,
     ) -> Input:
-        """Read a topic while it is `wanted`. If it is an edge of the chain, tell the player how far the node has got."""
+        """Read a topic while it is `wanted`. On an edge of the chain, tell the player how far the node has got."""
+        in_chain = topic.reader == topics.role_and_view(self.get_name())[0]
         every = max(topic.window // 4, 1)
 
         def take(message: Any) -> None:
             callback(message)
             is_end = hasattr(message, "flow") and message.flow.end
-            if topic.reader and (is_end or source.taken % every == 0) and self.session.active:
+            if in_chain and (is_end or source.taken % every == 0) and self.session.active:
                 self._report(source)
 
         batch = 1 if topic is topics.IMAGE else 64
         source = Input(self, topic.of(view), [message_type(topic), *also], topic.depth, take, batch)
         self._wanted[source] = wanted
-        if topic.reader:
+        if in_chain:
             self._chain.append(source)
         return source
 
@@ -174,7 +175,8 @@ class StageNode(GaitNode):
     def _report_all(self) -> None:
         self._connected = not self.output or self.output.is_read()
         for source in self._chain if self.session.active else ():
-            self._report(source)
+            if self.count_publishers(source.topic):
+                self._report(source)
 
     def _report(self, source: Input) -> None:
         if self._connected and self._progress.get_subscription_count():

@@ -14,7 +14,7 @@ from gait_pd.nodes import topics
 from gait_pd.nodes.base import Health
 from gait_pd.nodes.convert import from_message, to_message
 from gait_pd.nodes.order import End, ViewMerger
-from gait_pd.nodes.settings import CameraFiles, read_settings
+from gait_pd.nodes.settings import CameraFiles, InputSettings, read_settings
 from gait_pd.nodes.stage_node import Output, Restarts, StageNode
 from gait_pd.sources.bags import from_odometry
 from gait_pd.sources.camera_file import from_camera_info, read_camera_file
@@ -24,14 +24,15 @@ from gait_pd.steps.stage import StepsStage
 # How far the lateral view waits for the frontal one: what recovery may hold back, or the player's windows.
 LIVE_PATIENCE_S, PACED_PATIENCE_S = 4.5, 60.0
 FRONTAL_END_S = 0.5
-# Recovery speaks in bursts, so only a longer silence means that it has gone.
-SILENCE_S = 8.0
+# Recovery speaks in bursts, so its silence counts only after this much longer.
+BURST_S = 6.0
 
 
 class StepsNode(StageNode):
     def __init__(self, name: str, overrides: Mapping[str, Any], **options: Any) -> None:
         super().__init__(name, overrides, **options)
         self._settings = read_settings(self, StepsSettings)
+        self._silence_s = read_settings(self, InputSettings).silence_s + BURST_S
         files = read_settings(self, CameraFiles)
         paths = {LATERAL: files.lateral_camera, FRONTAL: files.frontal_camera}
         self._files = [read_camera_file(Path(path).expanduser(), view) for view, path in paths.items() if path]
@@ -87,7 +88,7 @@ class StepsNode(StageNode):
         if not self.session.paced:
             if self._merger.holds_an_end and lateral.silent_s() > FRONTAL_END_S:
                 self._feed_all(self._merger.give_up_on_frontal())
-            if self.streaming and lateral.silent_s() > SILENCE_S:
+            if self.streaming and lateral.silent_s() > self._silence_s:
                 self._feed_all(self._merger.push(LATERAL, End("the recovery node or the network went silent")))
                 self._feed_all(self._merger.give_up_on_frontal())
         if self.streaming and self._has_frontal():
