@@ -17,6 +17,7 @@ SHIPPED = Path(__file__).parents[1] / "models" / "recovery"
 FILLER, GATED = "gap_filler.onnx", "gated_initialiser.onnx"
 _NETWORKS = {"network": FILLER, "recovgait": GATED, "gated": GATED}
 _SMOOTH_S, _NOISE = 0.3, 0.002  # the time scale of a leg's motion, and the noise's share of its variance
+_PASSING, _STEPPING = 0.02, 0.14  # statures across the image by which a foot passes the other, or else gains on it
 _MATTERS = np.isin(BODY, LEGS + pairs("hip"))
 
 
@@ -70,16 +71,36 @@ class Filler:
         long = wanted & ~short
         if (needed := long[:, BODY]).any():
             body = np.full(needed.shape, HIDDEN)
-            if self._method == "network" and (needed & (_MATTERS | needed[:, OTHER_SIDE])).any():
+            matters = (needed & (_MATTERS | needed[:, OTHER_SIDE])).any()
+            if self._method == "network" and matters and not _feet_keep_their_places(filled, stature_px):
                 body = inpaint(self._network, time_s, filled, stature_px)
             if not np.isfinite(body).all():
-                origin = np.nan_to_num(pelvis(time_s, filled))
-                body = origin + bridged(time_s, filled[:, BODY] - origin)
+                body = _interpolated(time_s, filled)
             filled[:, BODY] = np.where(needed, body, filled[:, BODY])
         if (minor := long[:, _MINOR].any(axis=0)).any():
             carrier = bridged(time_s, filled[:, _CARRIERS[minor]].mean(axis=2))
             filled[:, _MINOR[minor]] = carried(time_s, filled[:, _MINOR[minor]], np.nan_to_num(carrier))
         return filled
+
+
+def _feet_keep_their_places(xy: np.ndarray, stature_px: np.ndarray) -> bool:
+    """True in sitting, standing and frontal views, where the network, which knows side views of walking, is no help."""
+    spread = np.diff(xy[:, pairs("ankle")].real)[:, 0] / stature_px
+    spread = np.sort(spread[np.isfinite(spread)])
+    if len(spread) < 10:
+        return False
+    low, high = spread[len(spread) // 10], spread[-1 - len(spread) // 10]
+    return min(-low, high) < _PASSING and high - low < _STEPPING
+
+
+def _interpolated(time_s: np.ndarray, xy: np.ndarray) -> np.ndarray:
+    """Straight lines for `BODY`: each joint from the pelvis, or in the image if it is steadier there, as a planted foot is."""
+    body, origin = xy[:, BODY], np.nan_to_num(pelvis(time_s, xy))
+    both = np.array([body, body - origin])
+    mean = np.nansum(both, axis=1, keepdims=True) / np.maximum(np.isfinite(body).sum(axis=0), 1)
+    in_image, from_pelvis = np.nansum(np.abs(both - mean), axis=1)
+    origin = origin * (from_pelvis < 2 * in_image)
+    return origin + bridged(time_s, body - origin)
 
 
 def _straight(gaps: Gaps, xy: np.ndarray, rows: np.ndarray, joints: np.ndarray) -> np.ndarray:

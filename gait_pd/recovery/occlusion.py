@@ -2,7 +2,8 @@
 
 RecovGait (sections 3 and 3.3) marks a joint as occluded when its confidence is low or its limb has
 collapsed. Departures: the confidence limit is a setting, by default well under the paper's 0.5,
-because OpenPose and BlazePose give less to far limbs that they place well; and limbs that are too
+and lower still
+above the knees, because pose networks give less to far limbs that they place well; and limbs that are too
 long and points that jump away and back are marked too.
 """
 
@@ -26,7 +27,11 @@ def confident(points: np.ndarray, min_confidence: float) -> np.ndarray:
     """The usable points of (frames, joints, 3). Many tools write (0, 0) for a point that they did not find."""
     xy = as_complex(points)
     distance_px = np.abs(xy)
-    return np.where((distance_px > 0) & (distance_px < _MAX_PX) & ~(points[..., 2] < min_confidence), xy, HIDDEN)
+    low = points[..., 2] < min_confidence
+    doubtful = points[..., 2] <= min_confidence * 0.34
+    doubtful[:, _LEGS[:4]] = low[:, _LEGS[:4]]
+    doubtful[:, _LEGS[4:]] |= low[:, _LEGS[4:]] & low[:, _LEGS[:2] * 3]  # a foot goes with its ankle
+    return np.where((distance_px > 0) & (distance_px < _MAX_PX) & ~(doubtful & low), xy, HIDDEN)
 
 
 def misshapen(xy: np.ndarray, stature_px: np.ndarray) -> np.ndarray:
