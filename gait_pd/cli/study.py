@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -100,6 +100,6 @@ def cross_validated(kind: str, options: Settings, data: "Dataset", protocol: Pro
     return predictions, {
         "protocol": _SPLITS[split].format(folds=predictions["fold"].max() + 1, seed=protocol.seed),
         "split": split,
-        "options": asdict(options),
+        "skipped": data.skipped,
         "tasks": evaluate(data, predictions, learnable(kind, options, data), protocol.prevalence),
     }

@@ -70,7 +70,9 @@ class Bundle:
 
     @property
     def device(self) -> str:
-        return self.network.device if (self.folder / NETWORK).exists() else "cpu"
+        """Loads the network, which only a kind that predicts by itself may lack."""
+        plain = hasattr(find_kind(self.kind), "predict") and not (self.folder / NETWORK).exists()
+        return "cpu" if plain else self.network.device
 
     def predict(self, inputs: Arrays) -> dict[str, Any]:
         """For a batch, each task's probability or value, the novelty, and the drivers if the kind names them."""

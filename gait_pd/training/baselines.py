@@ -10,11 +10,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from gait_pd.items.keypoints import Clip
+from gait_pd.skeleton import pair
 from gait_pd.training.dataset import Dataset, even_weights
 from gait_pd.training.folds import Fold
 from gait_pd.training.tasks import Task
 
-_RECORDING = "frame_rate_hz", "image_height", "body_share", "body_x", "body_y", "confidence"
+_PARTS = {"shoulder": pair("shoulder"), "wrist": pair("wrist"), "hip": pair("hip"), "ankle": pair("ankle")}
+_RECORDING = "frame_rate_hz", "image_height", "top", "bottom", "middle", *(f"{part}_confidence" for part in _PARTS)
 BASELINES = {"speed": ("speed", "speed_mps"), "age": ("age_y",), "recording": _RECORDING}
 
 
@@ -27,10 +29,10 @@ def recording_features(clip: Clip) -> dict[str, float]:
     values = (
         1 / np.median(np.diff(clip.time_s)),
         clip.image_height,
-        np.median(np.nanmax(y, axis=1) - np.nanmin(y, axis=1)),
+        np.median(np.nanmin(y, axis=1)),
+        np.median(np.nanmax(y, axis=1)),
         np.nanmedian(x),
-        np.nanmedian(y),
-        np.mean(points[..., 2][np.isfinite(x)]),
+        *(np.nan_to_num(points[:, joints, 2]).mean() for joints in _PARTS.values()),
     )
     return {name: round(float(value), 3) for name, value in zip(_RECORDING, values, strict=True)}
 

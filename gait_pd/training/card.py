@@ -42,6 +42,8 @@ def card(kind: str, options: Settings, data: Dataset, about: str, simulated: boo
 
 def summary(figures: Figures) -> str:
     parts = [f"{figures['protocol']} Brackets hold 95% intervals."]
+    if skipped := figures.get("skipped"):
+        parts.append(f"{skipped} labelled rows gave no sample, and are in none of these figures.")
     for name, task in figures["tasks"].items():
         parts += [f"### {name}", *_task(task)]
     return "\n\n".join(parts)

@@ -84,6 +84,7 @@ def load_dataset(
     samples: list[Sample] = []
     rows: list[dict[str, Any]] = []
     seen: dict[str, Entry] = {}
+    skipped = 0
     for entry, labels in tqdm(answers, "Reading", unit="recording", leave=False, disable=None):
         recording = Recording(entry, config, cache or default_cache())
         try:
@@ -92,6 +93,7 @@ def load_dataset(
                 raise InputError(f"it is a copy of {first.name}, on line {first.row.line}")
         except (InputError, OSError) as error:
             _say(f"skipped {entry.name}: {error}")
+            skipped += 1
             continue
         samples += found
         rows += [{"labels": labels, **facts, **_sample_facts(sample, recording.steps)} for sample in found]
@@ -99,7 +101,7 @@ def load_dataset(
         raise InputError(f"no recording in {path} gave {kind} a sample")
     labels = {task.name: np.array([row["labels"][task.name] for row in rows], np.float32) for task in tasks}
     info = {name: np.array([row[name] for row in rows]) for name in rows[0] if name != "labels"}
-    return Dataset(stack(samples), labels, info)
+    return Dataset(stack(samples), labels, info, skipped)
 
 
 def _read(recording: Recording, kind: str, options: Settings) -> tuple[list[Sample], dict[str, Any]]:

@@ -1,7 +1,7 @@
 """Varying standardised gait cycles in the ways that say nothing of a diagnosis.
 
-With a dozen patients, a network would sooner learn their build, or the faults of the pose network on their clothes,
-than their gait. Each of these is therefore exchanged between the cycles of a batch, whatever their labels.
+With a dozen patients, a network would sooner learn their build and posture, or the pose network's faults on their
+clothes, than their gait. These are therefore exchanged between the cycles of a batch, whatever their labels.
 """
 
 import torch
@@ -38,9 +38,10 @@ def vary_cycles(cycles: Tensor) -> Tensor:
     still = (torch.rand_like(normal(1)) < _STILL_ARM_SHARE) & joints("elbow", "wrist")
     x = torch.where(still, x[..., joints("shoulder")].mean(-1, keepdim=True), x)
     # Pose networks fail on loose clothes by sliding the upper body down.
-    y = torch.where(joints("knee", "ankle"), y, of_others(y)) + of_others(posture[..., 1])
+    y = torch.where(joints("knee", "ankle"), y, of_others(y))
+    x, y = (torch.stack([x, y], -1) + posture).unbind(-1)
     # The camera's roll, and the parallax between the near and the far side.
-    x = x + posture[..., 0] + normal(0.04) * (y - 0.5) + normal(0.015) * (joints("left").float() - 0.5)
+    x = x + normal(0.04) * (y - 0.5) + normal(0.015) * (joints("left").float() - 0.5)
     points = torch.stack([x, y], -1) + jitter + normal(_OFFSET_SD, len(JOINTS), 2)
     return torch.cat([points, cycles[..., 2:]], -1).roll(int(torch.randint(-2, 3, ())), 1)
 

@@ -15,12 +15,13 @@ class Dataset:
     inputs: Arrays
     labels: Arrays  # by task; NaN where unknown
     info: Arrays  # "subject", and any of "site", "recording", "diagnosis", "unit", the times and the baselines' columns
+    skipped: int = 0  # labelled rows of the cohort that gave no sample
 
     def __len__(self) -> int:
         return len(self.info["subject"])
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Dataset":
-        return Dataset(*(take(part, rows) for part in (self.inputs, self.labels, self.info)))
+        return Dataset(take(self.inputs, rows), take(self.labels, rows), take(self.info, rows), self.skipped)
 
     def text(self, column: str) -> np.ndarray:
         return self.info.get(column, np.full(len(self), ""))

@@ -35,4 +35,4 @@ def assess_bundle(bundle: Bundle, data: Dataset, prevalence: float) -> tuple[Dat
     if not tasks:
         raise InputError(f"the cohort has no label for what {bundle.name} predicts: {', '.join(names[:-1])}")
     protocol = f"The bundle {bundle.version}, as trained. {SIMULATED * bundle.simulated}".strip()
-    return data, predictions, {"protocol": protocol, "simulated": bundle.simulated, "tasks": tasks}
+    return data, predictions, {"protocol": protocol, "skipped": data.skipped, "tasks": tasks}

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gait_pd.screening.kinds.cmsa_net import PRIORS, Options, views_of
+from gait_pd.screening.kinds.cmsa_net import JOINTS, PRIORS, Options, views_of
 from gait_pd.training.cycle_variation import vary_cycles
 from gait_pd.training.dataset import Dataset, even_weights
 from gait_pd.training.loop import Schedule, Tensors
@@ -37,11 +37,34 @@ class ZScore(nn.Module):
         return ((values.where(~values.isnan(), self.mean) - self.mean) * self.scale).clamp(-8, 8)
 
 
+class Motion(nn.Module):
+    """Each joint's movement about its mean place on the trunk.
+
+    Build, and where a pose network puts a joint, then cannot matter. Nor can a stoop, which a small cohort
+    confounds with them.
+    """
+
+    trunk: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer(
+            "trunk", torch.tensor([n for n, name in enumerate(JOINTS) if name.endswith(("shoulder", "hip"))])
+        )
+
+    def forward(self, cycles: Tensor) -> Tensor:
+        x, y, confidence = cycles.unbind(-1)
+        x = x - x.index_select(2, self.trunk).mean(2, keepdim=True)
+        return torch.stack([x - x.mean(1, keepdim=True), y - y.mean(1, keepdim=True), confidence], -1)
+
+
 class CmsaNet(nn.Module):
     def __init__(self, options: Options, data: Dataset) -> None:
         super().__init__()
         views, subjects = views_of(options), data.info["subject"]
-        self.z_scores = nn.ModuleDict({view: ZScore(data.inputs[view], subjects, (0, 1), 0.05) for view in views})
+        self.shown = nn.Identity() if options.posture else Motion()
+        shown = {view: self.shown(torch.as_tensor(data.inputs[view])).numpy() for view in views}
+        self.z_scores = nn.ModuleDict({view: ZScore(shown[view], subjects, (0, 1), 0.03) for view in views})
         self.backbone = Backbone(len(views), options.parallel, options.cross_attention, options.mamba)
         if options.priors:
             self.prior_z_score = ZScore(data.inputs["priors"], subjects, (0,), 1e-3)
@@ -49,10 +72,11 @@ class CmsaNet(nn.Module):
             nn.init.zeros_(self.correction.weight)
 
     def forward(self, priors: Tensor | None = None, **views: Tensor) -> Tensors:
-        scaled = [z_score(views[view]).flatten(2) for view, z_score in self.z_scores.items()]
+        scaled = [z_score(self.shown(views[view])).flatten(2) for view, z_score in self.z_scores.items()]
         logits, layers = self.backbone(scaled)
         final = logits if priors is None else logits.softmax(-1) + self.correction(self.prior_z_score(priors))
-        joined = torch.cat(scaled, -1)
+        joined = torch.cat([views[view][..., :2].flatten(2) for view in self.z_scores], -1)
+        joined = joined.where(~joined.isnan(), 0)
         mean = joined.mean(1)
         features = torch.cat([mean, (joined - mean[:, None]).abs().mean(1)], -1)
         return {
