@@ -156,6 +156,8 @@ def _lens(view: str, width: float, height: float, matrix: np.ndarray, model: str
     model = "equidistant" if model == "fisheye" else model
     if model not in DISTORTION_MODELS:
         raise InputError(f"distortion_model is {model[:30]!r}; choose from {', '.join(DISTORTION_MODELS)}")
-    if used > (count := DISTORTION_MODELS[model]) or not np.isfinite(distortion).all():
+    count = DISTORTION_MODELS[model]
+    # Decimal commas lengthen the list; OpenCV's own longer lists are 8, 12 or 14 numbers.
+    if used > count or len(distortion) not in (*range(6), 8, 12, 14) or not np.isfinite(distortion).all():
         raise InputError(f"distortion_coefficients must be {count} numbers for {model}")
     return Camera(view, int(width), int(height), matrix, model, np.r_[distortion, np.zeros(count)][:count])

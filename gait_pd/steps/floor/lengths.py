@@ -70,7 +70,7 @@ def measure(survey: Survey, stances: Stances, tally: Tally) -> Lengths:
         withheld = SLIDING
     elif survey.oblique_sd > MAX_OBLIQUE_SD or (not survey.front and mean(crossing, stances.steady) < MIN_CROSSING):
         withheld = OBLIQUE
-    elif relative_sd > MAX_RELATIVE_SD:
+    elif relative_sd > MAX_RELATIVE_SD or np.isnan(length).all():
         withheld = UNSEEN
     return Lengths(heel[1:], length, length_sd, width, width_sd, relative_sd, withheld)
 

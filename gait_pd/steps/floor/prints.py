@@ -40,6 +40,8 @@ def completed(feet: Feet, stances: Stances) -> Feet:
 
     def fill(values: np.ndarray) -> np.ndarray:
         usual = mean(values[:, 1] - values[:, 0], stances.steady + 1e-3)
+        if np.isnan(usual):  # never both, so heels cannot be compared with ankles
+            return values * np.array([np.nan, 1, np.nan])
         guess = values[:, [1, 0, 2]] + np.array([-usual, usual, 0])
         return np.where(np.isfinite(values), values, guess)
 

@@ -52,18 +52,16 @@ class View:
 
 class Rig:
     def __init__(self) -> None:
-        self._cameras: dict[str, Camera] = {}
+        self._lenses: dict[str, Camera] = {}
+        self._files: dict[str, Camera] = {}
+        self._cameras: dict[str, Camera | None] = {}
         self._stamps_ns: list[int] = []
         self._poses: list[tuple[float, float, float]] = []
 
     def add_camera(self, camera: Camera) -> None:
         """A lens alone replaces the lens of its view and keeps the mounting, whichever comes first."""
-        known = self._cameras.get(camera.view)
-        if camera.translation is None:
-            camera = with_mounting(camera, known) or camera
-        elif known is not None and known.translation is None:
-            camera = with_mounting(known, camera) or camera
-        self._cameras[camera.view] = camera
+        (self._lenses if camera.translation is None else self._files)[camera.view] = camera
+        self._cameras[camera.view] = with_mounting(self._lenses.get(camera.view), self._files.get(camera.view))
 
     def add_odometry(self, odometry: Odometry) -> None:
         stamps, pose = self._stamps_ns, (odometry.x_m, odometry.y_m, odometry.yaw_rad)

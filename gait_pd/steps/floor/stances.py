@@ -25,7 +25,7 @@ class Stances:
     duration_s: np.ndarray  # of the step that follows
     side: np.ndarray  # 0 left, 1 right
     steady: np.ndarray  # a steady step begins or ends here
-    cruising: np.ndarray  # no other kind does
+    cruising: np.ndarray  # one does both
     fresh: np.ndarray  # steady, and not yet counted in the walk's pooled estimates
 
     @classmethod
@@ -34,9 +34,9 @@ class Stances:
         duration_s = np.diff(strike_s).clip(0.15, 1.2)
         sides = [SIDES.index(step.side) for step in steps]
         used = [not step.excluded for step in steps]
-        steady = np.array([False, *used]) | np.array([*used, False])
+        ends, begins = np.array([False, *used]), np.array([*used, False])
+        steady, cruising = ends | begins, ends & begins
         durations = np.append(duration_s, duration_s[-1])
-        cruising = np.array([True, *used]) & np.array([*used, True])
         side, fresh = np.array([1 - sides[0], *sides]), steady & (strike_s > counted_s)
         return cls(strike_s, durations, side, steady, cruising, fresh)
 

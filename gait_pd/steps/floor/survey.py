@@ -17,7 +17,7 @@ from gait_pd.steps.floor.stances import FOOT_HEIGHTS, Feet, Stances, mean, media
 from gait_pd.steps.floor.tally import Tally
 
 # Relative standard deviations.
-PROPORTIONS_SD = 0.018  # of body height from the keypoints
+PROPORTIONS_SD = 0.025  # of body height from the keypoints: people differ by 1.4%, and pose networks add their own
 MOUNTING_SD, PAIR_SD = 0.01, 0.004  # of the scale from one calibrated camera, and from two
 KNOWN_LENS_SD, UNKNOWN_LENS_SD = 0.08, 0.3  # of a change of distance
 OBLIQUE_NOISE = 0.025  # of a print's distance, as the body's outline changes along an oblique walk

@@ -32,7 +32,7 @@ class Tally:
         return np.linalg.solve(self._fits[name][:, :-1], self._fits[name][:, -1])
 
     def recent(self, name: str, rows: np.ndarray) -> np.ndarray:
-        """The latest rows of the walk, ending with these. Each begins with its time; later calls revise earlier ones."""
+        """The latest rows of the walk, ending with these. Each begins with its time; a later call revises them."""
         known = self._rows.get(name, rows[:0])
         self._rows[name] = np.vstack([known[known[:, 0] < rows[0, 0] - 0.1][-RECENT:], rows])
         return self._rows[name]

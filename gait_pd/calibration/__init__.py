@@ -1,0 +1,1 @@
+"""Camera files from pictures of printed sheets on the floor."""
