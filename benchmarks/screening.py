@@ -24,7 +24,7 @@ from gait_pd.screening.refine import judged
 from gait_pd.screening.rules import CLEARED, FLAGGED
 from gait_pd.screening.settings import FOOTFALLS, SIGNS
 from gait_pd.screening.verdict import screen
-from gait_pd.skeleton import COCO, JOINTS, MIRROR
+from gait_pd.skeleton import COCO, JOINTS, MIRROR, pair
 from gait_pd.sources.recording import read_recording
 from gait_pd.training.public_tables import gaitpdb, weargait
 
@@ -62,12 +62,24 @@ def slowed(frames: Frames) -> Frames:
     return [replace(one, stamp_ns=one.stamp_ns * 3 // 2) for one in frames]
 
 
+def still_arms(frames: Frames) -> Frames:
+    """As with hands in pockets: the arms hang straight from the shoulders."""
+    changed = [replace(one, points=one.points.copy()) for one in frames]
+    for one in changed:
+        shoulders, hips = one.points[pair("shoulder"), :2], one.points[pair("hip"), :2]
+        for part, share in (("elbow", 0.55), ("wrist", 1.05)):
+            one.points[pair(part), :2] = shoulders + share * (hips - shoulders)
+            one.state = np.where(np.isnan(one.points[:, 0]), np.uint8(MISSING), one.state)
+    return changed
+
+
 CHANGES: dict[str, Callable[[Frames], Frames]] = {
     "as recorded": list,
     "mirrored": mirrored,
     "half the frame rate": thinned,
     "COCO's 17 points": without_feet,
     "slowed by a third": slowed,
+    "arms held still": still_arms,
 }
 
 

@@ -20,7 +20,7 @@ class Feature:
     direction: int = 0  # 1 if Parkinson's raises it, -1 if it lowers it, 0 if that is not established
     per: str = ""  # the measure that it is divided by
     floor: float = 0.0  # if set, the feature is log(value + floor): spreads and asymmetries are skewed
-    ceiling: float = np.inf  # more than this is no further evidence
+    limits: tuple[float, float] = (-np.inf, np.inf)  # a value beyond them is no further evidence
 
 
 def _uneven(measure: str, per: str, what: str) -> Feature:
@@ -33,7 +33,7 @@ def _variable(measure: str, per: str, what: str, direction: int = 1) -> Feature:
 
 # None of these changes when a walk is played slower, so slowness alone cannot move a model that is built on them.
 _OWN = {
-    "step_length": Feature("step_length_statures", "short steps", "long steps", -1),
+    "step_length": Feature("step_length_statures", "short steps", "longer steps", -1),
     "swing_share": Feature("swing_time_s", "a brief swing phase", "a long swing phase", -1, "step_time_s"),
     "step_time_asymmetry": _uneven("step_time_asymmetry_s", "step_time_s", "step times"),
     "swing_asymmetry": _uneven("swing_time_asymmetry_s", "swing_time_s", "swing times"),
@@ -44,9 +44,9 @@ _OWN = {
     "stance_variability": _variable("stance_time_variability_s", "stance_time_s", "stance times"),
     "step_length_variability": _variable("step_length_variability_m", "step_length_m", "step lengths"),
     "speed_variability": _variable("step_velocity_variability_mps", "step_velocity_mps", "speed", 0),
-    "step_width": Feature("step_width_m", "narrow steps", "wide steps"),
+    "step_width": Feature("step_width_m", "narrow steps", "wide steps", per="step_length_m"),
     "step_width_variability": _variable("step_width_variability_m", "", "step widths", -1),
-    "arm_swing": Feature("arm_swing_deg", "little arm swing", "free arm swing", -1, floor=2.0, ceiling=18.0),
+    "arm_swing": Feature("arm_swing_deg", "little arm swing", "free arm swing", -1, floor=2.0, limits=(3.0, 18.0)),
     "arm_swing_asymmetry": Feature("arm_swing_asymmetry_pct", "even arm swing", "uneven arm swing", 1),
     "trunk_lean": Feature("trunk_lean_deg", "an upright trunk", "a forward lean", 1),
     "knee_range": Feature("knee_range_deg", "little knee movement", "free knee movement"),
@@ -79,8 +79,9 @@ def derive(values: np.ndarray, uncertainties: np.ndarray, names: Sequence[str]) 
         per = values[:, MEASURES.index(feature.per)] if feature.per else np.ones(len(values))
         per = np.where(per > 0, per, np.nan)
         value, error = values[:, column] / per, np.nan_to_num(uncertainties[:, column] / per) / _Z
+        value = value.clip(*feature.limits)
         if feature.floor:
-            value = value.clip(0, feature.ceiling) + feature.floor
+            value = value.clip(0) + feature.floor
             value, error = np.log(value), np.log1p(error / value)
         features.append(value)
         errors.append(error)

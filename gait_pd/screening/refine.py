@@ -17,7 +17,7 @@ from gait_pd.screening.verdict import screen
 from gait_pd.steps.floor.survey import NO_SCALE
 
 
-def refine(assessment: Assessment, person: Person, settings: AssessmentSettings | None = None) -> Assessment:
+def refine(assessment: Assessment, person: Person) -> Assessment:
     """The assessment with `person` as its prior information.
 
     Lengths that rest on the height, or lacked only that, follow the new one; those from a camera file stay. Models
@@ -30,7 +30,9 @@ def refine(assessment: Assessment, person: Person, settings: AssessmentSettings 
         scale = _scale(scale, bool(person.height_m))
         refined = replace(refined, steps=steps, scale=scale, measures=measure_walk(steps, assessment.episodes, scale))
         refined = replace(refined, findings=tuple(_judged_again(one, refined.measures) for one in assessment.findings))
-    return replace(refined, screening=screen(refined, settings or AssessmentSettings()))
+    if not assessment.screening.models:  # it was unfit for any model, which no prior information mends
+        return refined
+    return replace(refined, screening=screen(refined, AssessmentSettings()))
 
 
 def _scale(scale: Scale, has_height: bool) -> Scale:

@@ -77,7 +77,7 @@ def _by_default_models(assessment: Assessment, rule: Rule, findings: Sequence[Cl
 
 
 def _footfalls_object(assessment: Assessment, findings: Sequence[Classification]) -> bool:
-    """Only the footfalls model has seen mild disease, which shows mostly in variability. Given that, a lean is enough."""
+    """Only the footfalls model has seen mild disease. On a walk long enough to show variability, its doubt stands."""
     leans = any(one.source == FOOTFALLS and one.probability > 0.5 for one in findings)
     return leans and isfinite(assessment.measure("step_time_variability_s").value)
 

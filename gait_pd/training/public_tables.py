@@ -1,6 +1,10 @@
-"""The public insole and walkway cohorts of docs/data.md, as tables of measures that `gait-pd train` reads."""
+"""The public insole and walkway cohorts of docs/data.md, as tables of measures that `gait-pd train` reads.
+
+`python -m gait_pd.training.public_tables DATA OUT` writes one for each cohort into the folder OUT.
+"""
 
 import csv
+from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import nan
@@ -48,13 +52,13 @@ def gaitpdb(folder: Path) -> Iterator[Walk]:
         )
 
 
-def weargait(folder: Path, pace: str = "preferred") -> Iterator[Walk]:
-    """Walkway summaries. Its spreads pool both feet, so the part that asymmetry adds is taken out of them.
+def weargait(folder: Path) -> Iterator[Walk]:
+    """Walkway summaries at the preferred pace. Spreads pool both feet, so asymmetry's part is taken out of them.
 
     Its widths and its speed variability are of strides, not steps. They serve this device alone.
     """
     for row in read_table(folder / "walks.csv", ["subject", "diagnosis", "pace"]):
-        if row.text("pace") != pace:
+        if row.text("pace") != "preferred":
             continue
         walk = _person(row) | {"site": "weargait", "device": "walkway", "speed_mps": row.number("speed_mps")}
         for name, unit in (("step_length", "m"), ("step_time", "s"), ("swing_time", "s"), ("stance_time", "s")):
@@ -104,3 +108,20 @@ def _timed(steps: np.ndarray, speed_mps: float) -> Walk:
         measures = series.mean(f"{name}_s"), series.variability(f"{name}_variability_s")
         walk |= {one.name: one.value for one in (*measures, series.asymmetry(f"{name}_asymmetry_s"))}
     return walk | {"step_length_m": speed_mps * walk["step_time_s"]}
+
+
+def main() -> None:
+    parser = ArgumentParser(description="Write the public insole and walkway cohorts as tables of measures.")
+    parser.add_argument("data", type=Path, help="the folder of public data sets")
+    parser.add_argument("out", type=Path, help="the folder for the tables")
+    args = parser.parse_args()
+    try:
+        args.out.mkdir(parents=True, exist_ok=True)
+        for reader in (gaitpdb, weargait, gaitndd):
+            print(write_walks(args.out / f"{reader.__name__}.csv", list(reader(args.data / reader.__name__))))
+    except (InputError, OSError) as error:
+        parser.exit(2, f"{error}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -12,7 +12,8 @@ from gait_pd.screening.rules import Rule
 from gait_pd.training.dataset import Dataset, even_weights, group_ids
 from gait_pd.training.folds import split
 
-FALSE_FLAGS = 0.1  # the most that any group without Parkinson's may have, in the walks that a rule is fitted to
+# The share of a group's walks that may be flagged wrongly, in those that a rule is fitted to.
+HEALTHY_FLAGGED, OTHERS_FLAGGED = 0.07, 0.1
 _EVEN_WEIGHTS = 10.0  # how firmly the weights are drawn towards a plain average, since patients are few
 
 
@@ -34,10 +35,12 @@ def fit_rule(answers: Dataset, models: Sequence[str]) -> Rule:
 
     line = minimize(cost, start, bounds=[(0, None)] * len(models) + [(None, None)]).x.round(3)
     scores, groups = logits @ line[:-1] + line[-1], group_ids(answers.text("cohort"), answers.text("diagnosis"))
+    well = answers.text("diagnosis") == "healthy"
     spared = [
-        np.quantile(scores[groups == group], 1 - FALSE_FLAGS, method="higher") for group in set(groups[labels == 0])
+        np.quantile(scores[rows], 1 - (HEALTHY_FLAGGED if well[rows].all() else OTHERS_FLAGGED), method="higher")
+        for rows in (groups == group for group in set(groups[labels == 0]))
     ]
-    healthy = np.quantile(scores[answers.text("diagnosis") == "healthy"], 0.9)
+    healthy = np.quantile(scores[well], 0.9)
     return Rule(
         dict(zip(models, line[:-1].tolist(), strict=True)),
         float(line[-1]),

@@ -26,7 +26,7 @@ from gait_pd.training.folds import split
 from gait_pd.training.model import Model
 from gait_pd.training.tasks import PARKINSON, Task, yes_or_no
 
-_PENALTIES = (0.3, 1.0, 3.0, 10.0)
+_PENALTY = 1.0  # on the squared weights; cohorts are too small to choose it well
 _SHRINKAGE = 0.1  # of the covariance, towards its diagonal
 _LEAST_KNOWN = 0.5  # a device has a feature if this share of each class has it
 _NOVEL_BEYOND = 1.5  # times the distance within which 98% of the training walks lie
@@ -48,20 +48,18 @@ def read(recording: Recording, options: Options) -> list[Sample]:
 
 
 def fit(data: Dataset, options: Options, seed: int) -> Model:
-    """The penalty and the calibration come from inner folds, split by person."""
+    """The calibration comes from inner folds, split by person."""
     task = options.task
     data = data[np.isfinite(data.labels[task])]
-    labels, subjects = data.labels[task], data.info["subject"]
-    held_out = np.full((len(_PENALTIES), len(data)), np.nan)
+    labels, held_out = data.labels[task], np.full(len(data), np.nan)
     for train, test in split(data, seed=seed):
-        for row, penalty in enumerate(_PENALTIES if len(set(labels[train])) > 1 else ()):
-            held_out[row, test] = run(_fit(data[train], options, penalty), task, data[test].inputs)[task]
-    losses = np.logaddexp(0, (1 - 2 * labels) * np.nan_to_num(held_out)) @ even_weights(subjects, labels)
-    arrays = _fit(data, options, _PENALTIES[losses.argmin()])
-    return Model(partial(run, arrays, task), arrays, {task: platt(held_out[losses.argmin()], labels, subjects)})
+        if len(set(labels[train])) > 1:
+            held_out[test] = run(_fit(data[train], options), task, data[test].inputs)[task]
+    arrays = _fit(data, options)
+    return Model(partial(run, arrays, task), arrays, {task: platt(held_out, labels, data.info["subject"])})
 
 
-def _fit(data: Dataset, options: Options, penalty: float) -> Arrays:
+def _fit(data: Dataset, options: Options) -> Arrays:
     names, labels = feature_names(options.features), data.labels[options.task]
     features, _ = derive(data.inputs["values"], data.inputs["uncertainties"], names)
     devices, device = np.unique(data.inputs["device"], return_inverse=True)
@@ -77,7 +75,7 @@ def _fit(data: Dataset, options: Options, penalty: float) -> Arrays:
     models = [_unweighted(features[rows], counts[rows], centres[n], scale) for n, rows in enumerate(own)]
     scores = np.array([models[number].complete(walk) for number, walk in zip(device, features, strict=True)])
     directions = [FEATURES[name].direction * (options.task == PARKINSON.name) for name in names]
-    shared, apart, intercept = _logistic(scores, device, labels, counts, directions, penalty)
+    shared, apart, intercept = _logistic(scores, device, labels, counts, directions)
     models = [replace(model, weights=shared + apart[n], intercept=intercept) for n, model in enumerate(models)]
     models.append(_any_device(models, shared))
     arrays = {field.name: np.array([getattr(model, field.name) for model in models]) for field in fields(Linear)}
@@ -119,13 +117,13 @@ def _any_device(models: list[Linear], weights: np.ndarray) -> Linear:
 
 
 def _logistic(
-    scores: np.ndarray, device: np.ndarray, labels: np.ndarray, counts: np.ndarray, signs: list[int], penalty: float
+    scores: np.ndarray, device: np.ndarray, labels: np.ndarray, counts: np.ndarray, signs: list[int]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shared weights, each device's departure from them, and the intercept."""
     devices, width = device.max() + 1, scores.shape[1]
     blocks = [scores * (device == number)[:, None] * (devices > 1) for number in range(devices)]
     design = np.column_stack([scores, *blocks, np.ones(len(scores))])
-    penalties = np.r_[np.full(design.shape[1] - 1, penalty), 1e-3]
+    penalties = np.r_[np.full(design.shape[1] - 1, _PENALTY), 1e-3]
 
     def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = design @ weights
