@@ -18,6 +18,7 @@ FILLER, GATED = "gap_filler.onnx", "gated_initialiser.onnx"
 _NETWORKS = {"network": FILLER, "recovgait": GATED, "gated": GATED}
 _SMOOTH_S, _NOISE = 0.3, 0.002  # the time scale of a leg's motion, and the noise's share of its variance
 _PASSING, _STEPPING = 0.02, 0.14  # statures across the image by which a foot passes the other, or else gains on it
+_AROUND_S = 1.505
 _MATTERS = np.isin(BODY, LEGS + pairs("hip"))
 
 
@@ -72,7 +73,9 @@ class Filler:
         if (needed := long[:, BODY]).any():
             body = np.full(needed.shape, HIDDEN)
             matters = (needed & (_MATTERS | needed[:, OTHER_SIDE])).any()
-            if self._method == "network" and matters and not _feet_keep_their_places(filled, stature_px):
+            first_s, last_s = time_s[needed.any(axis=1)][[0, -1]]
+            near = (time_s > first_s - _AROUND_S) & (time_s < last_s + _AROUND_S)
+            if self._method == "network" and matters and not _feet_keep_their_places(filled[near], stature_px[near]):
                 body = inpaint(self._network, time_s, filled, stature_px)
             if not np.isfinite(body).all():
                 body = _interpolated(time_s, filled)
@@ -94,7 +97,7 @@ def _feet_keep_their_places(xy: np.ndarray, stature_px: np.ndarray) -> bool:
 
 
 def _interpolated(time_s: np.ndarray, xy: np.ndarray) -> np.ndarray:
-    """Straight lines for `BODY`: each joint from the pelvis, or in the image if it is steadier there, as a planted foot is."""
+    """Straight lines for `BODY`, from the pelvis, or in the image for a joint that is far steadier there."""
     body, origin = xy[:, BODY], np.nan_to_num(pelvis(time_s, xy))
     both = np.array([body, body - origin])
     mean = np.nansum(both, axis=1, keepdims=True) / np.maximum(np.isfinite(body).sum(axis=0), 1)

@@ -75,10 +75,10 @@ def fillable(
     absences = np.cumsum(np.diff(gaps.time_s, prepend=gaps.time_s[0], append=np.inf) > ABSENCE_S)
     last = xy[before, joints]
     room = np.minimum.reduce([last.real, last.imag, image_size[0] - last.real, image_size[1] - last.imag])
-    adrift = (room < _BORDER * stature_px[before]) | gaps.hidden[:, _TRUNK].all(axis=1)[rows]
+    adrift = (room < _BORDER * stature_px[before]) | gaps.hidden[rows][:, _TRUNK].all(axis=1)
     brief[rows, joints] = ~(adrift & (absences[after] != absences[before]))
 
-    parts = gaps.hidden[:, _UPPER_PARTS].all(axis=2)
+    parts = np.asarray(gaps.hidden[:, _UPPER_PARTS].all(axis=2))
     if parts.any():
         whole = Gaps.of(gaps.time_s, parts)
         brief[:, _UPPER_PARTS] |= (whole.within(max_gap_s) & (whole.length_s > SHORT_S) & ~whole.open)[..., None]

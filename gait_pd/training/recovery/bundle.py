@@ -36,7 +36,7 @@ _CARD = """# Gap filling
 **Protocol.** Body parts are hidden at random, and the pose network's own points are the answers. No label is used.
 The last checkpoint is kept. Seed {seed}.
 
-**Figures.** `benchmarks/recovery.py` measures this recipe on people left out of training; docs/recovery.md has its results.
+**Figures.** `benchmarks/recovery.py` measures this recipe on unseen people; docs/recovery.md has the results.
 
 **Limits.** A recovered point is an estimate, drawn towards ordinary walking. It cannot show what happened unseen.
 """

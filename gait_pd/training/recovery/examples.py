@@ -55,7 +55,7 @@ def occluded_batch(walks: Sequence[Walk], size: int, rng: np.random.Generator) -
     shapes = {"body": (len(BODY), 3), "travel": (3,), "truth": (len(BODY), 2), "weight": (len(BODY),)}
     batch = {name: np.zeros((size, GRID, *shape), np.float32) for name, shape in shapes.items()}
     for row in range(size):
-        for name, values in _example(walks[rng.integers(len(walks))], rng).items():
+        for name, values in _example(walks[int(rng.integers(len(walks)))], rng).items():
             batch[name][row, : len(values)] = values[:GRID]
     return batch
 
