@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from setuptools import Extension, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
@@ -47,6 +47,11 @@ class BuildMessages(build_ext):
         return {}
 
 
+class WithShare(Distribution):
+    # An editable install asks by this name whether to install data_files, without which `ros2 launch` finds nothing.
+    has_data = Distribution.has_data_files
+
+
 def cmake_install(scratch: Path) -> Path:
     ros = Path(ROSIDL.origin).parents[4]  # in an isolated build this is not sys.prefix
     variables = {
@@ -68,6 +73,7 @@ def files(folder: str) -> list[str]:
 
 
 setup(
+    distclass=WithShare,
     ext_modules=[Extension("gait_pd.messages", [])] if ROSIDL else [],
     cmdclass={"build_ext": BuildMessages} if ROSIDL else {},
     data_files=[

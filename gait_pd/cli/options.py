@@ -5,6 +5,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from gait_pd.errors import InputError
@@ -80,6 +81,11 @@ def changed(settings: S, name: str, text: str) -> S:
     except ValueError:
         raise InputError(f"--set {name}={text}: the value must be a number, true or false") from None
     return settings.updated({name: value})
+
+
+def needs_ros(command: str) -> None:
+    if not (find_spec("rclpy") and find_spec("gait_pd.msg")):
+        raise InputError(f"this install has no ROS 2, which {command} needs; gait-pd analyze works without it")
 
 
 def check_not_input(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:

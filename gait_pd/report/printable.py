@@ -7,8 +7,8 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gait_pd import __version__
-from gait_pd.items.results import Assessment, Measure
-from gait_pd.measures.catalogue import CATALOGUE, CHARACTERISTICS, DOMAINS
+from gait_pd.items.results import Assessment
+from gait_pd.measures.catalogue import CATALOGUE, CHARACTERISTICS, DOMAINS, SIGNS
 from gait_pd.report import drawings, wording
 from gait_pd.screening.fall_risk import fall_risk
 
@@ -39,10 +39,6 @@ def report_html(
         domain: [assessment.measure(entry.name) for entry in CHARACTERISTICS if entry.domain == domain]
         for domain in DOMAINS
     }
-    others: dict[str, list[Measure]] = {}
-    for measure in measured:
-        if (domain := CATALOGUE[measure.name].domain) not in DOMAINS:
-            others.setdefault(domain, []).append(measure)
     return (
         templates()
         .get_template("report.html")
@@ -52,7 +48,7 @@ def report_html(
             recorded_at=recorded_at,
             notes=notes,
             domains=domains if any(CATALOGUE[measure.name].control for measure in measured) else {},
-            others=others,
+            signs=[measure for measure in measured if CATALOGUE[measure.name].domain == SIGNS],
             reasons=list(wording.withheld(assessment)),
         )
     )

@@ -13,7 +13,6 @@ from gait_pd.items.keypoints import Keypoints
 from gait_pd.items.person import Person
 from gait_pd.items.results import Assessment
 from gait_pd.report.store import Resident, Store
-from gait_pd.report.wording import steps_used
 
 
 class Run(Protocol):
@@ -84,7 +83,7 @@ class Session:
             attempt.unsaved, attempt.problem = assessment, f"the result could not be saved: {error}"
 
     def _finish(self, attempt: Attempt, outcome: Outcome) -> None:
-        if outcome.assessment and not outcome.error and steps_used(outcome.assessment):
+        if outcome.assessment and not outcome.error:
             self.save(attempt, outcome.assessment)
         else:
-            attempt.problem = outcome.message or "no steps were seen"
+            attempt.problem = outcome.message or "the walk was not finished"

@@ -22,6 +22,7 @@ def plot_steps(path: Path, assessment: Assessment, frames: Sequence[Keypoints]) 
     shown = [f for f in frames if first_ns <= f.stamp_ns <= min(last_ns, assessment.stamp_ns)]
     clip = Clip.of(shown, assessment.origin_ns)
     swing = clip.points[:, pair("ankle"), 0] - clip.points[:, pair("hip"), 0].mean(axis=1, keepdims=True)
+    swing[np.array([frame.track_id != assessment.track_id for frame in shown], bool)] = np.nan
     figure = Figure(figsize=(12, 7), layout="constrained")
     trace, times, lengths = figure.subplots(3, 1, height_ratios=[2, 1, 1])
     for index, side in enumerate(SIDES):

@@ -53,7 +53,7 @@ def trend_values(assessment: Assessment) -> dict[str, list[float]]:
     """Each followed measure with its error: the camera's, and that of having seen only some steps."""
     values = {}
     used = [step for step in assessment.steps if not step.excluded]
-    for name in DETECTABLE_CHANGE if assessment.status == "ok" and not assessment.quality.broken else ():
+    for name in DETECTABLE_CHANGE if assessment.status != "running" and not assessment.quality.broken else ():
         measure, sampling = assessment.measure(name), 0.0
         if name in _OF_A_STEP:
             each = [value for step in used if math.isfinite(value := getattr(step, _OF_A_STEP[name]))]

@@ -21,7 +21,12 @@ VERDICTS = {
     "not_parkinsonian": "No signs of a parkinsonian gait",
     "inconclusive": "Inconclusive",
 }
-_SPEEDS = {-1: "slower than most", 0: "in the usual range for", 1: "faster than most", None: "near the limit for"}
+_SPEEDS = {
+    -1: "slower than most",
+    0: "in the usual range for",
+    1: "faster than most",
+    None: "at the edge of the usual range for",
+}
 _DECIMALS = {"m/s": 2, "s": 2, "cm": 1, "cm/s": 1, "heights": 2, "heights/s": 2, "% a step": 1}
 
 
@@ -71,7 +76,7 @@ def measured(assessment: Assessment, names: list[str] | None = None) -> list[Mea
 
 
 def headline_readings(assessment: Assessment) -> list[Reading]:
-    names = ["timed_up_and_go_s", "step_velocity_mps", "step_length_m", "cadence_spm", "arm_swing_deg", "step_time_s"]
+    names = ["timed_up_and_go_s", "step_velocity_mps", "step_length_m", "cadence_spm", "step_time_s", "arm_swing_deg"]
     return [reading(measure) for measure in measured(assessment, names)[:4]]
 
 
@@ -95,9 +100,10 @@ def steps_used(assessment: Assessment) -> int:
 
 def lead(assessment: Assessment) -> list[str]:
     """What matters most about the walk itself."""
+    totals = measured(assessment, ["timed_up_and_go_s"])
+    sentences = [f"Timed Up and Go in {reading(total).value} s." for total in totals]
     if assessment.status != "ok":
-        return [_STATUSES.get(assessment.status, sentence(assessment.status.replace("_", " ")))]
-    sentences = []
+        return sentences or [_STATUSES[assessment.status]]
     if speeds := measured(assessment, ["step_velocity_mps"]):
         speed = reading(speeds[0])
         comparison = _SPEEDS[against_controls(speeds[0])]

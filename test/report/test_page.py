@@ -3,9 +3,9 @@ from unittest.mock import Mock
 
 import pytest
 from assessed import assessed
-from gait_pd.goal import Outcome
 
 from gait_pd.errors import InputError
+from gait_pd.goal import Outcome
 from gait_pd.report.access import check_token
 from gait_pd.report.page import create_app
 from gait_pd.report.session import Session

@@ -36,7 +36,7 @@ def test_a_flag_comes_with_what_it_means():
 
 
 @pytest.mark.parametrize(
-    ("speed", "words"), [(1.2, "usual range"), (0.5, "slower than most"), (0.875, "near the limit")]
+    ("speed", "words"), [(1.2, "in the usual range"), (0.5, "slower than most"), (0.875, "at the edge")]
 )
 def test_the_lead_claims_no_more_than_the_interval_allows(speed, words):
     assert words in wording.lead(with_values(assessed(), step_velocity_mps=speed))[0]

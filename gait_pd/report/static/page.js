@@ -10,6 +10,15 @@ find("#search")?.addEventListener("input", ({ target }) => {
   }
 });
 
+// Enter opens the one resident who matches, rather than adding a new one by half their pseudonym.
+find("#search")?.addEventListener("keydown", (event) => {
+  const matches = document.querySelectorAll(".people a:not([hidden])");
+  if (event.key === "Enter" && matches.length) {
+    event.preventDefault();
+    if (matches.length === 1) matches[0].click();
+  }
+});
+
 // Going back, rather than to the start, keeps what was typed.
 find("#back")?.addEventListener("click", (event) => {
   if (history.length > 1) {
