@@ -22,6 +22,7 @@ UNLIKE = "the walk is unlike those that the models were trained on"
 MIXED = "the walk is neither clearly parkinsonian nor clearly not"
 _ADULT_Y = 18
 _HELD_ARM_DEG = 25.0  # a free arm hangs within 20 degrees of the vertical on average
+_DOUBT = 0.6  # the footfalls model gives this much to almost none of gaitpdb's controls
 _DRIVERS = 3
 
 
@@ -78,7 +79,7 @@ def _by_default_models(assessment: Assessment, rule: Rule, findings: Sequence[Cl
 
 def _footfalls_object(assessment: Assessment, findings: Sequence[Classification]) -> bool:
     """Only the footfalls model has seen mild disease. On a walk long enough to show variability, its doubt stands."""
-    leans = any(one.source == FOOTFALLS and one.probability > 0.5 for one in findings)
+    leans = any(one.source == FOOTFALLS and one.probability > _DOUBT for one in findings)
     return leans and isfinite(assessment.measure("step_time_variability_s").value)
 
 

@@ -13,7 +13,7 @@ from gait_pd.training.dataset import Dataset, even_weights, group_ids
 from gait_pd.training.folds import split
 
 # The share of a group's walks that may be flagged wrongly, in those that a rule is fitted to.
-HEALTHY_FLAGGED, OTHERS_FLAGGED = 0.07, 0.1
+HEALTHY_FLAGGED, OTHERS_FLAGGED = 0.08, 0.1
 _EVEN_WEIGHTS = 10.0  # how firmly the weights are drawn towards a plain average, since patients are few
 
 
