@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 SHEETS = 12
 SIDE_MM = 160  # of a marker's black square, on A4
@@ -25,12 +25,11 @@ def page(number: int) -> np.ndarray:
     """One A4 sheet, in grey levels."""
     width, height = (side * _DOTS_PER_MM for side in _PAGE_MM)
     side = SIDE_MM * _DOTS_PER_MM
-    sheet = Image.new("L", (width, height), 255)
-    marker = Image.fromarray(cv2.aruco.generateImageMarker(_DICTIONARY, number, side))
-    sheet.paste(marker, ((width - side) // 2, (height - side) // 2))
-    caption = f"gait-pd sheet {number + 1} of {SHEETS}. Lay it flat. Measure the side of the black square."
-    ImageDraw.Draw(sheet).text(((width - side) // 2, height - 20 * _DOTS_PER_MM), caption, 0)
-    return np.asarray(sheet)
+    sheet, left, top = np.full((height, width), 255, np.uint8), (width - side) // 2, (height - side) // 2
+    sheet[top : top + side, left : left + side] = cv2.aruco.generateImageMarker(_DICTIONARY, number, side)
+    caption = f"gait-pd sheet {number + 1} of {SHEETS}. Lay it flat. Measure the black square's side."
+    cv2.putText(sheet, caption, (left, height - 20 * _DOTS_PER_MM), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (0,))
+    return sheet
 
 
 def write_board(path: Path) -> None:
@@ -48,7 +47,7 @@ def find_sheets(grey: np.ndarray) -> dict[int, np.ndarray]:
     for stretch in np.array(_STRETCHES) * min(1, _SEARCH_WIDTH / max(grey.shape)):
         resized = cv2.resize(grey, None, fx=stretch[0], fy=stretch[1], interpolation=cv2.INTER_CUBIC)
         outlines, numbers, _ = detector.detectMarkers(resized)
-        for outline, number in zip(outlines, [] if numbers is None else numbers.ravel().tolist(), strict=True):
+        for outline, number in zip(outlines, [] if numbers is None else map(int, numbers.ravel()), strict=True):
             if number < SHEETS and number not in found:
                 corners = _refined(grey, number, (outline.reshape(4, 2) + 0.5) / stretch - 0.5)
                 if corners is not None:

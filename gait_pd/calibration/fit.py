@@ -50,7 +50,8 @@ def calibrate(views: Sequence[Sightings], side_m: float, first_at: Sequence[floa
                 f"the {seen.view} view shows {len(seen.sheets)} sheets, and {MIN_SHEETS} are needed:"
                 " lay more of them near that camera, or print them larger"
             )
-    cameras, places = [], {}
+    cameras: list[np.ndarray] = []
+    places: dict[Hashable, np.ndarray] = {}
     for seen in views:
         camera = _first_guess(seen, side_m)
         camera[[_X, _Y, _YAW]] = first_at

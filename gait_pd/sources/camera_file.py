@@ -82,12 +82,13 @@ def _load(path: Path) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_BYTES // 1000} kB")
     # OpenCV opens its files with a line that is not YAML.
-    text = re.sub(r"^%YAML.*", "", data.decode("utf-8-sig", "replace")).expandtabs(4)
+    text = re.sub(r"^%YAML.*", "", data.decode("utf-8-sig", "replace")).replace("\xa0", " ").expandtabs(4)
     try:
         fields = yaml.load(text, _Loader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise InputError(f"it is not YAML in UTF-8{f', at line {mark.line + 1}' if mark else ''}") from None
+        where = f"; check the indentation and punctuation at line {mark.line + 1}" if mark else " in UTF-8"
+        raise InputError(f"it is not YAML{where}") from None
     if not isinstance(fields, dict):
         raise InputError("it holds no fields such as camera_matrix")
     return fields

@@ -51,6 +51,7 @@ def test_a_file_is_read_and_written_back(read, tmp_path):
         ("image_width", "\ufeffimage_width"),
         ("\n", "\r\n"),
         ("  ", "\t"),
+        (": ", ":\xa0"),
         ("image_width", "%YAML:1.0\n---\n# made in 2026\nImage Width"),
         ("floor_from_camera", "Floor-From-Camera"),
         ("0.001", "1e-3"),

@@ -104,7 +104,9 @@ class Floor:
             frontal=int((fresh & seen).sum()),
             source=found.source if found else "",
             no_length=misfit if misfit and no_length == NO_SCALE else no_length,
-            no_width=no_length if found and found.front else misfit or unused or NO_PAIR,
+            no_width=(no_length or lengths.no_width)
+            if found and lengths and found.front
+            else misfit or unused or NO_PAIR,
             warning=misfit or (found.warning if found else "") or unused,
         )
         if not found or not lengths or lengths.withheld:

@@ -18,9 +18,11 @@ EDGE = 0.06  # of the image's width
 MAX_RELATIVE_SD, MAX_OBLIQUE_SD = 0.12, 0.07
 # Body heights a second. A planted foot seems to creep, as it rolls and as a pose network follows it.
 CREEP, CREEP_SPREAD = 0.008, 0.016
+ANKLE_ROLL = 0.025  # of the walking speed: what an ankle adds to that, give or take as much
 MAX_DRIFT, MAX_SHAKE = 0.012, 0.09
 SLIDING = "planted feet slide in the image: the camera moves without odometry and a mounting, or this is a treadmill"
 UNSEEN = "the body was not seen well enough to measure lengths"
+NO_HEELS = "step width runs between heels, and these keypoints have none"
 OBLIQUE = "the walk is too oblique to the camera: film it from the side, or give a camera file"
 
 
@@ -35,6 +37,7 @@ class Lengths:
     width_sd: np.ndarray
     relative_sd: float
     withheld: str
+    no_width: str  # given two calibrated views
 
 
 def measure(survey: Survey, stances: Stances, tally: Tally) -> Lengths:
@@ -55,7 +58,8 @@ def measure(survey: Survey, stances: Stances, tally: Tally) -> Lengths:
     )
 
     width, width_sd = np.full((2, len(length)), np.nan)
-    if survey.front is not None:
+    heels = survey.front and survey.front.has_heels and survey.feet.has_heels
+    if survey.front and heels:
         across = np.where(prints.paired, apart.imag, np.nan)
         variance = stature**2 * _noise("across", across, survey.front, stances, tally) * prints.paired
         width[:-1], width_sd[:-1] = _widths(heel, prints.heading, variance + prints.aside_sd**2, stature)
@@ -63,16 +67,16 @@ def measure(survey: Survey, stances: Stances, tally: Tally) -> Lengths:
         width[unseen] = width_sd[unseen] = np.nan
 
     speed = np.nansum(np.abs(length)) / stature / np.diff(stances.strike_s)[np.isfinite(length)].sum().clip(min=0.1)
-    drift, shake = _slide(survey.feet, stances, prints.heading)
+    drift, shake = _slide(survey.feet, stances, prints.heading, speed)
     relative_sd = float(np.hypot(survey.relative_sd, drift / max(speed, 0.01)))
     withheld = ""
     if drift > MAX_DRIFT or shake > MAX_SHAKE or survey.relative_sd <= MAX_RELATIVE_SD < relative_sd:
         withheld = SLIDING
     elif survey.oblique_sd > MAX_OBLIQUE_SD or (not survey.front and mean(crossing, stances.steady) < MIN_CROSSING):
         withheld = OBLIQUE
-    elif relative_sd > MAX_RELATIVE_SD or np.isnan(length).all():
+    elif relative_sd > MAX_RELATIVE_SD or not median(length) > 0:
         withheld = UNSEEN
-    return Lengths(heel[1:], length, length_sd, width, width_sd, relative_sd, withheld)
+    return Lengths(heel[1:], length, length_sd, width, width_sd, relative_sd, withheld, "" if heels else NO_HEELS)
 
 
 def _heels(
@@ -127,7 +131,7 @@ def _noise(name: str, apart: np.ndarray, feet: Feet, stances: Stances, tally: Ta
     return drift + scatter / frames + UNLANDED**2 * (np.nansum(feet.frames, axis=1) < 0.1)
 
 
-def _slide(feet: Feet, stances: Stances, heading: np.ndarray) -> tuple[float, float]:
+def _slide(feet: Feet, stances: Stances, heading: np.ndarray, speed: float) -> tuple[float, float]:
     """How much faster than they creep the planted feet surely drift one way; and how fast they move either way."""
     slide = mean(feet.slide, axis=1) * np.sign((heading * (1j * feet.way[:, 1].conj())).real)
     slide = slide[stances.steady & np.isfinite(slide) & (feet.margin > EDGE)]
@@ -135,5 +139,6 @@ def _slide(feet: Feet, stances: Stances, heading: np.ndarray) -> tuple[float, fl
         return 0.0, 0.0
     typical = float(median(slide))
     spread = max(1.5 * float(median(np.abs(slide - typical))), 2 * float(np.sqrt(median(feet.scatter.ravel()))))
-    drift = abs(typical - CREEP) - CREEP_SPREAD - 2 * spread / np.sqrt(len(slide))
-    return max(drift, 0.0), float(np.sort(np.abs(slide))[(len(slide) - 2) // 2])
+    roll = 0.0 if feet.has_heels else ANKLE_ROLL * speed
+    drift = abs(typical - CREEP - roll) - CREEP_SPREAD - roll - 2 * spread / np.sqrt(len(slide))
+    return max(drift, 0.0), float(np.sort(np.abs(slide))[(len(slide) - 2) // 2]) - roll

@@ -63,6 +63,10 @@ class Feet:
     scatter: np.ndarray  # the variance of one frame across the line of sight, in body heights squared
     slide: np.ndarray  # rightwards, in body heights a second
 
+    @property
+    def has_heels(self) -> bool:
+        return bool(np.isfinite(self.way[:, 0]).any())
+
 
 def median(values: np.ndarray, axis: int = 0) -> np.ndarray:
     """As `np.nanmedian`, ten times quicker on small arrays and silent on empty ones."""

@@ -26,6 +26,7 @@ MAX_TURNED_SD = 0.055  # pose networks misplace the far shoulder, so it alone mu
 MOUNTING_TILT_SD = np.radians(0.3)
 FOOT_HEIGHT_SD = 0.008  # body heights: shoes, and where a pose network puts the heel
 ADULTS_M = 1.35, 2.1  # outside these, a calibration is believed only if the given height agrees
+ADULT_M, ADULT_SD = 1.67, 0.06  # a rough prior on height, and its relative spread
 CONTRADICTION = 3.5  # standard deviations
 NO_SCALE = "there is no scale: give the person's height or a camera file with its mounting"
 
@@ -129,9 +130,9 @@ def _mounted(
         if height_m and abs(log(height_m / pair.stature)) > CONTRADICTION * sighting.body_sd:
             return replace(pair, warning=_contradiction(pair.stature, height_m))
         return replace(pair, stature=height_m or pair.stature)
-    tilt_sd = _tilt_sd(side, prints, float(median(sighting.distance)) / usual, tally)
-    if tilt_sd > MAX_TILT_SD and (np.isnan(sd) or not height_m):
-        return "the camera is tilted otherwise"
+    tilt_sd = _tilt_sd(side, prints, float(median(sighting.distance)) / usual, seen_m, tally)
+    if tilt_sd > MAX_TILT_SD and not height_m:
+        return f"it may have been tilted (unless the walker is {seen_m:.2f} m tall, in which case give the height)"
     if np.isnan(sd):
         reason = _contradiction(seen_m, height_m)
         return replace(alone, relative_sd=sighting.body_sd, source="", no_metres=reason, warning=reason)
@@ -143,12 +144,14 @@ def _unmoved(deviations: float) -> float:
     return 1 / (1 + exp(min(deviations**2 / 2 - 2.5, 50)))
 
 
-def _tilt_sd(side: View, prints: Prints, leverage: float, tally: Tally) -> float:
-    """What the scale may be off by, if the walker's leans are right about the camera's pitch."""
+def _tilt_sd(side: View, prints: Prints, leverage: float, stature_m: float, tally: Tally) -> float:
+    """What the scale may be off by if the camera has been tilted, which odd leans or an unusual height would show."""
     pitch, sd = tilt.pitch(tally)
-    error = abs(pitch + np.arcsin(side.rotation[2, 2]))
+    error = abs(pitch + np.arcsin(side.rotation[2, 2])) if np.isfinite(sd) else 0.0
     oblique = abs(complex(mean(prints.heading * prints.sight.conj())).real)
-    return (1 - _unmoved(error / (sd + 0.2 * oblique))) * error * leverage if np.isfinite(sd) else 0.0
+    unusual = abs(log(stature_m / ADULT_M))
+    moved = 1 - _unmoved(hypot(error / (sd + 0.2 * oblique), unusual / ADULT_SD))
+    return moved * max(error * leverage, unusual)
 
 
 def _stature(seen_m: float, seen_sd: float, height_m: float, body_sd: float) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from gait_pd.simulator import HEALTHY, PARKINSONIAN, SHUFFLING
 from gait_pd.skeleton import COCO, JOINTS, MIRROR, pair
 from gait_pd.steps.floor.account import NO_PAIR
 from gait_pd.steps.floor.floor import Floor
-from gait_pd.steps.floor.lengths import OBLIQUE
+from gait_pd.steps.floor.lengths import NO_HEELS, OBLIQUE
 from gait_pd.steps.floor.survey import NO_SCALE
 from gait_pd.steps.settings import StepsSettings
 from gait_pd.steps.stage import StepsStage
@@ -38,8 +38,12 @@ def test_the_three_set_ups_give_the_true_steps(walker, length_m, joints):
         assert abs(found.relative_error) < 2 * found.scale.relative_sd
     assert by_height.scale.no_width == by_camera.scale.no_width == NO_PAIR
     assert np.isnan(by_camera.column("step_width_m")).all()
-    assert np.isnan(by_pair.width_error_m).sum() == 2  # the last step of each pass
-    assert np.nanmean(np.abs(by_pair.width_error_m)) < 0.004
+    if joints is COCO:
+        assert by_pair.scale.no_width == NO_HEELS
+        assert np.isnan(by_pair.width_error_m).all()
+    else:
+        assert np.isnan(by_pair.width_error_m).sum() == 2  # the last step of each pass
+        assert np.nanmean(np.abs(by_pair.width_error_m)) < 0.004
     for axis in ("x_m", "y_m"):
         assert by_pair.column(axis) == pytest.approx(by_pair.column(axis, by_pair.truth), abs=0.02)
 

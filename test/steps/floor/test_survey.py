@@ -31,7 +31,7 @@ def test_a_camera_that_was_tilted_gives_no_confident_wrong_metres(degrees):
     assert honest(placed(SIM, tilted(degrees), FRONT, *frontal(SIM)))
 
 
-@pytest.mark.parametrize("degrees", [-20, -4, 5, 8, 60])
+@pytest.mark.parametrize("degrees", [-20, -3, 3, 8, 60])
 def test_without_a_height_a_gross_tilt_is_still_caught(degrees):
     found = placed(SIM, tilted(degrees), height_m=0.0)
     assert "calibrate it again" in found.scale.no_length
