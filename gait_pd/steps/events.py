@@ -5,16 +5,13 @@ for each kind of event, how near one is, the time to it, and the deviation of th
 """
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from gait_pd.errors import InputError
 from gait_pd.runtime import Network
 from gait_pd.steps.body import ANKLE, HEEL, KNEE, RATE_HZ, SHOULDER, TOE, Body
 from gait_pd.steps.signal import mean, smooth
 
-SHIPPED = Path(__file__).parents[1] / "models" / "gait_events" / "network.onnx"
 STRIKE, TOE_OFF = 0, 1
 CHANNELS = 23
 REACH_S = 0.9  # how far the network looks ahead and behind
@@ -29,15 +26,6 @@ class Event:
     side: int
     sd_s: float
     probability: float
-
-
-def load_network(path: Path) -> Network:
-    try:
-        network = Network(path)
-        network(legs=np.zeros((1, 2, CHANNELS, RATE_HZ), np.float32))["events"]
-    except Exception as error:  # the runtime's errors share no narrower base
-        raise InputError(f"event_network {path} is not a gait event network: {str(error).splitlines()[0]}") from None
-    return network
 
 
 def features(body: Body) -> np.ndarray:

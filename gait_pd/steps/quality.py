@@ -33,8 +33,8 @@ class Tally:
         self.steps.update(step.excluded for step in steps)
         self._frames += len(clip)
         self._with_person += int(clip.state.any(axis=1).sum())
-        self._points += np.count_nonzero(clip.state[:, ROWS])
-        self._recovered += np.count_nonzero(clip.state[:, ROWS] == RECOVERED)
+        self._points += int(np.count_nonzero(clip.state[:, ROWS]))
+        self._recovered += int(np.count_nonzero(clip.state[:, ROWS] == RECOVERED))
         known, recent = max(len(self._tail) - 1, 0), self._tail.followed_by(clip)
         if len(recent) > known + 1:
             self._add_intervals(recent, known)
@@ -46,7 +46,7 @@ class Tally:
         multiples, gaps_s = (gaps_s / np.sort(gaps_s)[len(gaps_s) // 3])[first:], gaps_s[first:]
         self._dropped += int((np.round(multiples[multiples > 1.7]) - 1).sum())
         self._span_s += gaps_s.sum()
-        seen = clip.state[first:].any(axis=1)
+        seen = clip.state[first:].max(axis=1) > 0
         in_view = seen[1:] & seen[:-1]
         unbroken = in_view & (gaps_s <= MAX_GAP_S)
         self._seen_s += gaps_s[unbroken].sum()

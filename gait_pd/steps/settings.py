@@ -18,4 +18,4 @@ class StepsSettings(Settings):
         "What cuts the gait cycles: the heel strikes, or CMSA-Net's minima of foot height.",
         choices=("heel_strikes", "cmsa_net"),
     )
-    event_network: str = parameter("", "An ONNX file that times heel strikes and toe-offs; empty for the shipped one.")
+    event_model: str = parameter("", "A folder whose model times heel strikes and toe-offs; empty for the shipped one.")

@@ -7,8 +7,8 @@ from gait_pd.items.camera import Camera, Odometry
 from gait_pd.items.keypoints import LATERAL, NOBODY, Keypoints
 from gait_pd.items.person import Person
 from gait_pd.items.walk import Segment
-from gait_pd.steps.events import SHIPPED, load_network
 from gait_pd.steps.floor.floor import Floor
+from gait_pd.steps.model import SHIPPED, load_event_model
 from gait_pd.steps.settings import StepsSettings
 from gait_pd.steps.walk import Walk
 
@@ -25,7 +25,7 @@ class StepsStage:
 
     def __init__(self, settings: StepsSettings, person: Person) -> None:
         self._settings = settings
-        self._network = load_network(Path(settings.event_network).expanduser() if settings.event_network else SHIPPED)
+        self._model = load_event_model(Path(settings.event_model).expanduser() if settings.event_model else SHIPPED)
         self._floor = Floor(person)
         self._walk: Walk | None = None
         self._origin_ns = 0
@@ -69,7 +69,7 @@ class StepsStage:
             if self._walk and frame.track_id != NOBODY and self._walk.track_id not in (NOBODY, frame.track_id):
                 segments.append(self._walk.finish())
                 self._walk = None
-            self._walk = self._walk or Walk(self._settings, self._network, self._floor, self._origin_ns)
+            self._walk = self._walk or Walk(self._settings, self._model, self._floor, self._origin_ns)
             if segment := self._walk.push(frame):
                 segments.append(segment)
                 self._walk = None if segment.last else self._walk

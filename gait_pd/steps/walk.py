@@ -8,7 +8,6 @@ import numpy as np
 
 from gait_pd.items.keypoints import NOBODY, OBSERVED, RECOVERED, Clip, Keypoints
 from gait_pd.items.walk import FRONTAL_VIEW, HIDDEN, Cycle, Segment, Step
-from gait_pd.runtime import Network
 from gait_pd.skeleton import SIDES
 from gait_pd.steps.angles import Angles, with_signs
 from gait_pd.steps.body import ANKLE, HIP, RATE_HZ, ROWS, WRIST, Body
@@ -17,6 +16,8 @@ from gait_pd.steps.episodes.finder import EpisodeFinder
 from gait_pd.steps.events import REACH_S, STRIKE, Event, find_events
 from gait_pd.steps.floor.floor import Floor
 from gait_pd.steps.footfalls import LONGEST_HESITATION_S, LONGEST_STEP_S, find_steps
+from gait_pd.steps.landing import FootOffsets
+from gait_pd.steps.model import EventModel
 from gait_pd.steps.quality import Tally
 from gait_pd.steps.settings import StepsSettings
 
@@ -33,10 +34,11 @@ class Walk:
     When the person leaves the view, everything is settled at once.
     """
 
-    def __init__(self, settings: StepsSettings, network: Network, floor: Floor, origin_ns: int) -> None:
+    def __init__(self, settings: StepsSettings, model: EventModel, floor: Floor, origin_ns: int) -> None:
         self.track_id = NOBODY
         self.tally = Tally()
-        self._settings, self._network, self._floor, self._origin_ns = settings, network, floor, origin_ns
+        self._settings, self._network, self._floor, self._origin_ns = settings, model.network, floor, origin_ns
+        self._offsets = FootOffsets(model.template)
         self._episodes = EpisodeFinder(origin_ns)
         self._frames: list[Keypoints] = []  # since the last segment
         self._index, self._stamp_ns = 0, origin_ns
@@ -80,7 +82,8 @@ class Walk:
         new, self._frames = Clip.of(self._frames, self._origin_ns), []
         episodes = self._episodes.push(new)
         self._note_movement([episode.end_s for episode in episodes])
-        steps, cycles = [], []
+        steps: list[Step] = []
+        cycles: list[Cycle] = []
         if self._first_s == self._first_s:
             self._clip = self._clip.followed_by(new.between(self._first_s, inf))
             steps, cycles = self._advance(settle)
@@ -145,7 +148,7 @@ class Walk:
         # An event at the seam of two blocks may be found in both, or each time just inside the other.
         known = {(event.kind, event.side) for event in self._events if event.time_s > self._events_s - 0.2}
         self._events += [
-            event
+            self._offsets.corrected(event, body)
             for event in found
             if self._events_s + (0.1 if (event.kind, event.side) in known else -0.1) < event.time_s <= until_s
         ]
@@ -183,7 +186,7 @@ class Walk:
 
     def _recovered_share(self, start_s: float, end_s: float, joints: np.ndarray) -> float:
         state = self._clip.between(start_s, end_s).state[:, joints]
-        return float(np.count_nonzero(state == RECOVERED) / max(np.count_nonzero(state), 1))
+        return int(np.count_nonzero(state == RECOVERED)) / (int(np.count_nonzero(state)) or 1)
 
     def _nearest_stamp(self, time_s: float) -> int:
         frames_s = self._clip.time_s

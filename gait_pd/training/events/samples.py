@@ -51,7 +51,7 @@ def read_films(folder: Path) -> list[Film]:
     return films
 
 
-def make_windows(trials: Sequence[Motion], films: Sequence[Film], count: int, seed: int) -> dict[str, np.ndarray]:
+def make_windows(trials: Sequence[Motion], films: Sequence[Film], count: int, seed: int = 0) -> dict[str, np.ndarray]:
     """`count` windows: the network's input `legs`, and the targets `nearness`, `offset`, `weight` and `label_sd`."""
     rng = np.random.default_rng(seed)
     trials = [trial if trial.group == "parkinson" else _steadied(trial) for trial in trials]
@@ -69,13 +69,13 @@ def make_windows(trials: Sequence[Motion], films: Sequence[Film], count: int, se
         elif source < 0.73:
             film = _film(_simulated_walk(rng), 0.02, rng)
         else:
-            film = _disturb(films[rng.integers(len(films))], rng)
+            film = _disturb(films[int(rng.integers(len(films)))], rng)
         windows += [_window(film, rng) for _ in range(1 + (np.ptp(film.time_s) > 7))]
     return {name: np.array([window[name] for window in windows[:count]], np.float16) for name in windows[0]}
 
 
 def _steadied(trial: Motion) -> Motion:
-    """Labelled strikes are rounded to 10 ms, only some fell on a force plate, and they are few enough to learn by heart.
+    """Labelled strikes are rounded to 10 ms, only some fell on a force plate, and so few could be learnt by heart.
 
     So each is averaged with three signs of contact, none of them biased in healthy walking: the heel slows to 30% of
     the walking speed, the ankle sinks fastest, and 17 ms later so does the toe.
@@ -178,7 +178,7 @@ def _lossy(film: Film, rng: np.random.Generator) -> Film:
 
 def _window(film: Film, rng: np.random.Generator) -> dict[str, np.ndarray]:
     first_s, last_s = max(film.time_s[0], film.labelled_s[0]), min(film.time_s[-1], film.labelled_s[1])
-    start_s = rng.uniform(*sorted((first_s - 0.5, last_s + 0.5 - WINDOW / RATE_HZ)))
+    start_s = first_s - 0.5 + rng.random() * (last_s - first_s + 1 - WINDOW / RATE_HZ)
     if rng.random() < 0.6:
         start_s = film.time_s[0] + round((start_s - film.time_s[0]) * RATE_HZ) / RATE_HZ
     grid_s = start_s + np.arange(WINDOW) / RATE_HZ

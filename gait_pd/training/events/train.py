@@ -1,12 +1,14 @@
-"""Train the gait event network: python -m gait_pd.training.events.train DATA OUT [--fold K]"""
+"""Train the gait event network: python -m gait_pd.training.events.train DATA OUT"""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from gait_pd.steps.model import NETWORK, TEMPLATE
+from gait_pd.training.events.landing import fit_template
 from gait_pd.training.events.mocap import Motion, read_trials
 from gait_pd.training.events.network import EventNetwork, event_loss
 from gait_pd.training.events.samples import Film, make_windows, read_films
@@ -14,18 +16,21 @@ from gait_pd.training.export import export_onnx
 from gait_pd.training.loop import Schedule, Tensors, optimise
 
 FOLDS = 3
-WINDOWS, EPOCHS = 24_000, 16
+WINDOWS, EPOCHS = 20_000, 12
 
 
-def folds_of(subjects: Iterable[str]) -> dict[str, int]:
-    """People are dealt out in the order of their names, which spreads each diagnosis over the folds."""
-    return {subject: index % FOLDS for index, subject in enumerate(sorted(set(subjects)))}
+def folds_of(*collections: Sequence[Motion | Film]) -> dict[str, int]:
+    """Each collection's people are dealt out in the order of their names, which spreads each diagnosis."""
+    names = (sorted({one.subject for one in collection}) for collection in collections)
+    return {subject: index % FOLDS for subjects in names for index, subject in enumerate(subjects)}
 
 
-def train(trials: Sequence[Motion], films: Sequence[Film], path: Path, seed: int = 0) -> None:
+def train(trials: Sequence[Motion], films: Sequence[Film], folder: Path, without_fold: int | None = None) -> None:
     """Train for a fixed time and keep the last checkpoint, so that nothing is chosen on held-out people."""
-    windows = make_windows(trials, films, WINDOWS, seed)
-    torch.manual_seed(seed)
+    kept = {subject for subject, fold in folds_of(trials, films).items() if fold != without_fold}
+    trials = [trial for trial in trials if trial.subject in kept]
+    windows = make_windows(trials, [film for film in films if film.subject in kept], WINDOWS)
+    torch.manual_seed(0)
     network = EventNetwork(windows["legs"].shape[2])
 
     def draw(rng: np.random.Generator, size: int) -> dict[str, np.ndarray]:
@@ -39,22 +44,19 @@ def train(trials: Sequence[Motion], films: Sequence[Film], path: Path, seed: int
     def rate(done: float) -> float:
         return 8e-3 * min(20 * done, 1 - done)
 
-    optimise(network, Schedule(EPOCHS, 48, rate, weight_decay=0.05, epoch_size=WINDOWS), draw, loss, seed=seed)
-    path.parent.mkdir(parents=True, exist_ok=True)
+    optimise(network, Schedule(EPOCHS, 48, rate, weight_decay=0.05, epoch_size=WINDOWS), draw, loss)
+    folder.mkdir(parents=True, exist_ok=True)
+    np.savez(folder / TEMPLATE, **vars(fit_template(trials)))
     example = {"legs": windows["legs"][:1].astype(np.float32)}
-    export_onnx(network, example, ["events"], path, {"legs": {3: "samples"}})
+    export_onnx(network, example, ["events"], folder / NETWORK, {"legs": {3: "samples"}})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder that holds mocap/ and koa_pd_nm/")
-    parser.add_argument("out", type=Path, help="the ONNX file to write")
-    parser.add_argument("--fold", type=int, choices=range(FOLDS), help="leave this fold's people out")
+    parser.add_argument("out", type=Path, help="the folder to write")
     args = parser.parse_args()
-    trials, films = read_trials(args.data / "mocap"), read_films(args.data / "koa_pd_nm")
-    fold = folds_of(trial.subject for trial in trials) | folds_of(film.subject for film in films)
-    trials = [trial for trial in trials if fold[trial.subject] != args.fold]
-    train(trials, [film for film in films if fold[film.subject] != args.fold], args.out)
+    train(read_trials(args.data / "mocap"), read_films(args.data / "koa_pd_nm"), args.out)
 
 
 if __name__ == "__main__":
