@@ -6,7 +6,8 @@ Departures from MediaPipe's pipeline:
 - The mask's branch, half of the network's cost, runs only when a silhouette is wanted.
 - Confidence is mostly the heat map's peak. MediaPipe's visibility is low for the far leg of a side
   view, which is placed well; the peak falls only when the network cannot find the joint.
-- The heat map's refinement fades in with its peak and out with distance, where thresholds would make points jump.
+- The heat maps refine the points without thresholds, which make points jump, and they part the feet
+  when the network cannot tell left from right.
 """
 
 import math
@@ -17,16 +18,17 @@ import numpy as np
 
 from gait_pd import assets
 from gait_pd.items.frame import Frame
+from gait_pd.pose import heat_maps
 from gait_pd.pose.backend import Pose
 from gait_pd.pose.crop import Crop
+from gait_pd.pose.heat_maps import sigmoid
 from gait_pd.pose.settings import PoseSettings
 from gait_pd.runtime import Network
 from gait_pd.skeleton import BLAZEPOSE, JOINTS
 
-_DETECTOR_PX, _LANDMARKS_PX, _HEAT_PX = 224, 256, 64
+_DETECTOR_PX, _LANDMARKS_PX = 224, 256
 _CENTRE, _TOP = 33, 34  # two extra points: between the hips, and above the head on a circle around the body
-_CROP_PER_RADIUS = 2.5
-_WINDOW, _REACH = np.arange(-6, 7), 3.5  # in heat map cells
+_CROP_PER_RADIUS = 2.4  # MediaPipe has 2.5; feet are steadier at 2.4, and below 2.25 the crop shrinks past them
 _DETECTOR = {"boxes": "Identity", "scores": "Identity_1"}
 _LANDMARKS = {"points": "Identity", "presence": "Identity_1", "heat": "Identity_3"}
 _WITH_MASK = {**_LANDMARKS, "mask": "Identity_2"}
@@ -51,7 +53,7 @@ class BlazePose:
 
     def detect(self, frame: Frame, region: Crop) -> list[Crop]:
         found = self._detector(image=region.cut(frame, _DETECTOR_PX)[None] / np.float32(127.5) - 1)
-        scores = _sigmoid(found["scores"].ravel())
+        scores = sigmoid(found["scores"].ravel())
         likely = np.flatnonzero(scores > 0.3)
         likely = likely[np.argsort(-scores[likely])]
         # Each row: the face's centre and size, then the two points that place the body.
@@ -72,10 +74,10 @@ class BlazePose:
             return None
         rows = found["points"].reshape(-1, 5)
         count = len(BLAZEPOSE)
-        refined, peak = _refined(rows[: _TOP + 1, :2] / _LANDMARKS_PX, found["heat"][0])
+        refined, peak = heat_maps.refined(rows[: _TOP + 1, :2] / _LANDMARKS_PX, found["heat"][0])
         points = np.full((len(JOINTS), 3), (np.nan, np.nan, 0.0))
         points[:count, :2] = crop.to_image(refined[:count])
-        points[:count, 2] = 0.75 * peak[:count] + 0.25 * _sigmoid(rows[:count, 3])
+        points[:count, 2] = 0.75 * peak[:count] + 0.25 * sigmoid(rows[:count, 3])
         body = _around(*crop.to_image(refined[[_CENTRE, _TOP]]))
         return Pose(points, body, crop, picture, found["mask"][0, 0] if silhouette else None)
 
@@ -100,22 +102,3 @@ def _exported(asset: assets.Asset, outputs: dict[str, str], folder: str) -> Path
 def _around(centre: np.ndarray, top: np.ndarray) -> Crop:
     (x, y), (across, down) = centre.tolist(), (top - centre).tolist()
     return Crop(x, y, max(_CROP_PER_RADIUS * math.hypot(across, down), 1.0), math.atan2(across, -down))
-
-
-def _refined(rough: np.ndarray, heat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each point moved to the centre of mass of its heat map nearby, and the heat map's peak there."""
-    cells = np.rint(rough * _HEAT_PX).astype(int)[:, :, None] + _WINDOW
-    clipped = cells.clip(0, _HEAT_PX - 1)
-    near = np.exp(-0.5 * ((cells - rough[:, :, None] * _HEAT_PX) / _REACH) ** 2) * (cells == clipped)
-    nearness = near[:, 1, :, None] * near[:, 0, None, :]
-    window = _sigmoid(heat[np.arange(len(rough))[:, None, None], clipped[:, 1, :, None], clipped[:, 0, None, :]])
-    weights = window**2 * nearness
-    profiles = np.stack([weights.sum(axis=1), weights.sum(axis=2)], axis=1)
-    centre = (profiles * cells).sum(axis=2) / (profiles.sum(axis=2) + 1e-12) / _HEAT_PX
-    peak = (window * nearness).max(axis=(1, 2))
-    trust = ((peak - 0.1) / 0.2).clip(0, 1)[:, None]
-    return rough + trust * (centre - rough), peak
-
-
-def _sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)

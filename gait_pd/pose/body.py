@@ -6,6 +6,7 @@ from gait_pd.skeleton import INDEX, pair
 
 SHOULDERS, HIPS, KNEES, ANKLES, EARS = map(pair, ("shoulder", "hip", "knee", "ankle", "ear"))
 TRUNK = SHOULDERS + HIPS
+LOWER_LEGS = np.transpose([KNEES, ANKLES, pair("heel"), pair("toe")])  # a row for each side
 _CHAIN = [SHOULDERS, HIPS, KNEES, ANKLES]
 
 

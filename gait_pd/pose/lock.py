@@ -21,7 +21,7 @@ _NEARER = 1.4  # a walker this much larger takes the lock from another
 _LOST_S = 0.65  # unseen for this long, a person must be recognised again
 _WAIT_S = 6.0  # for this long, the lock is kept for a walker who has left
 _MEMORY_S = 20.0
-_SAME_CLOTHES_NEARBY, _SAME_CLOTHES_ELSEWHERE = 0.34, 0.27
+_SAME_CLOTHES_NEARBY, _SAME_CLOTHES_ELSEWHERE = 0.32, 0.27
 _MAX_OTHERS = 4
 
 
@@ -74,9 +74,14 @@ class Lock:
         pose = self._estimate(frame, track.expected(time_s), silhouette)
         if not pose:
             return
-        colours = appearance.colours(pose, frame.width, frame.height)
+        counts = appearance.histograms(pose, frame.width, frame.height)
+        colours = appearance.colours(counts)
         if not track.fits(pose, colours, time_s) or self._is_another(track, pose, colours, time_s):
             return
+        # In a stride at the image's edge one leg is outside, and the network puts it on the other.
+        leaving = track.heading() and min(pose.body.x, frame.width - pose.body.x) < 0.13 * track.crop.size
+        for side in (0, 1) if leaving else appearance.stray_legs(counts, track.colours):
+            pose.points[body.LOWER_LEGS[side], 2] *= 0.2
         track.update(pose, colours, time_s, self._motion.camera_px)
 
     def _is_another(self, track: Track, pose: Pose, colours: np.ndarray, time_s: float) -> bool:
@@ -105,16 +110,23 @@ class Lock:
             self._advance(track, frame, time_s)
             seen = self._seen(time_s)
             if seen and track.seen_s == time_s:
-                if _same_place(track.pose, seen.pose):
-                    self._others.remove(track)
-                else:
-                    track.companions.add(seen.id)
+                self._meet(track, seen)
+
+    def _meet(self, other: Track, followed: Track) -> None:
+        """Note who has been seen apart from whom, and keep one track where two have run together."""
+        if other.crop.distance(followed.crop) > 0.2:
+            other.companions.add(followed.id)
+        elif _same_place(other.pose, followed.pose):
+            self._others.remove(other)
+            alike = appearance.difference(other.colours, followed.colours) < _SAME_CLOTHES_ELSEWHERE
+            if followed.id in other.companions and alike and other.heading() * followed.heading() >= 0:
+                followed.id = next(self._ids)  # nothing will tell which of the two comes out
 
     def _look(self, frame: Frame, time_s: float) -> None:
         """Start a track for each person whom the search finds."""
         walker = self._walker(time_s)
         known = [track.expected(time_s) for track in self._tracks() if track.seen_s == track.tried_s]
-        crops = self._search.moving(frame, time_s, self._motion, known, walker and walker.crop)
+        crops = self._search.moving(frame, time_s, self._motion, known, walker.crop if walker else None)
         if not crops and not walker and (self._motion.camera_moves or not known):
             crops = self._search.still(frame, time_s, hurry=self._motion.camera_moves)
         for crop in crops:
@@ -136,7 +148,7 @@ class Lock:
             if any(track.seen_s == track.tried_s and _same_place(pose, track.pose) for track in self._tracks()):
                 return None
             if attempt and pose.body.distance(crop) < 0.04 and abs(pose.body.growth(crop)) < 0.15:
-                colours = appearance.colours(pose, frame.width, frame.height)
+                colours = appearance.colours(appearance.histograms(pose, frame.width, frame.height))
                 sure = pose.points[body.TRUNK, 2].mean() > 0.6 and np.isfinite(colours[0, 0])
                 return Track(pose, colours, time_s) if sure else None
             crop = replace(pose.body, mirrored=body.facing(pose.points) < 0)
@@ -157,7 +169,7 @@ class Lock:
         seen = self._seen(time_s)
         missed = None if seen else self._followed or (self._gone[-1] if self._gone else None)
         if missed and (back := [track for track in present if self._is_back(track, missed, time_s)]):
-            return min(back, key=lambda track: appearance.difference(track.colours, missed.colours))
+            return min(back, key=lambda track: missed.unlike(track.colours))
         if holder := self._followed:
             walked = holder.walked(time_s)
             eligible = [
@@ -166,7 +178,9 @@ class Lock:
                 if track.crop.size > _NEARER * holder.crop.size or (walked < _WALKING and track.walked(time_s) > walked)
             ]
         elif missed and missed.walked(missed.seen_s) >= _WALKING and time_s - missed.seen_s < _WAIT_S:
-            eligible = [track for track in walking if missed.id not in track.companions]
+            eligible = [
+                track for track in walking if track.walked(time_s) >= _WALKING and missed.id not in track.companions
+            ]
         else:
             eligible = walking or present
         return max(eligible, key=_prominence, default=None)
@@ -176,7 +190,7 @@ class Lock:
         if track.id != NOBODY or earlier.id in track.companions:
             return False
         nearby = track.crop.distance(earlier.crop) < 0.8 and abs(track.crop.growth(earlier.crop)) < 0.35
-        difference = appearance.difference(track.colours, earlier.colours)
+        difference = earlier.unlike(track.colours)
         doubles = (other for other in self._others if other is not track and earlier.id in other.companions)
         return difference < (_SAME_CLOTHES_NEARBY if nearby else _SAME_CLOTHES_ELSEWHERE) and all(
             appearance.difference(track.colours, other.colours) > 1.5 * difference for other in doubles

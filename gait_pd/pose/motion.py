@@ -21,7 +21,8 @@ class Motion:
         self.camera_px = 0.0  # how far the background has moved to the right in all
         self.camera_moves = False
         self._time_s = -math.inf
-        self._background = self._previous = np.empty(0, np.float32)
+        self._background: np.ndarray = np.empty(0)
+        self._previous = self._background
 
     def update(self, frame: Frame, time_s: float) -> None:
         if time_s - self._time_s < _INTERVAL_S:

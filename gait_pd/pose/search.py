@@ -12,7 +12,7 @@ from gait_pd.pose.crop import Crop
 from gait_pd.pose.motion import Motion
 
 _QUICK_S, _SLOW_S = 0.09, 0.49
-_PATIENCE = 15  # fruitless looks, after which what moves is taken for leaves or a screen
+_PATIENCE = 10  # fruitless looks, after which what moves is taken for leaves, a reflection or a screen
 
 
 class Search:
@@ -31,7 +31,7 @@ class Search:
     ) -> list[Crop]:
         """Crops that may hold a person who moves and is not `known`. Beside a `walker`, only the large count."""
         boxes = [box for box in motion.boxes if not any(covers(crop, box) for crop in known)]
-        if not boxes:
+        if time_s - self._looked_s > 2.0:
             self._fruitless = 0
         if walker:
             boxes = [box for box in boxes if box[3] > 0.4 * walker.size]

@@ -1,6 +1,7 @@
 """The pose stage: a frame in, the followed person's keypoints out."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from gait_pd.pose.settings import PoseSettings
 from gait_pd.pose.yolo import Yolo
 from gait_pd.skeleton import JOINTS
 
-BACKENDS = {"blazepose": BlazePose, "yolo": Yolo}
+BACKENDS: dict[str, Callable[[PoseSettings], Backend]] = {"blazepose": BlazePose, "yolo": Yolo}
 
 
 class PoseStage:
@@ -29,15 +30,15 @@ class PoseStage:
         if settings.silhouette and settings.backend == "yolo":
             raise InputError("silhouette is true, but the yolo back end gives none; choose blazepose")
         self.silhouette = settings.silhouette
-        self._backend: Backend = backend or BACKENDS[settings.backend](settings)
+        self._backend = backend or BACKENDS[settings.backend](settings)
         self.device = self._backend.device
         self._ids = itertools.count()  # carried over from stream to stream, so that no id is given twice
-        self.flush()
+        self._size, self._origin_ns, self._last_ns = (0, 0), 0, 0
 
     def push(self, frame: Frame) -> list[Keypoints | Silhouette]:
         size = frame.width, frame.height
         if size != self._size or frame.stamp_ns < self._last_ns:
-            self.flush()
+            self._lock = Lock(self._backend, self._ids)
             self._size, self._origin_ns, self._last_ns = size, frame.stamp_ns, frame.stamp_ns - 1
         self._last_ns = max(frame.stamp_ns, self._last_ns + 1)
         track = self._lock(frame, (self._last_ns - self._origin_ns) / 1e9, self.silhouette)
@@ -51,14 +52,13 @@ class PoseStage:
         return [Silhouette(frame.stamp_ns, frame.view, _upright(track.pose, track.pose.mask)), keypoints]
 
     def flush(self) -> list[Keypoints | Silhouette]:
-        self._lock = Lock(self._backend, self._ids)
-        self._size, self._origin_ns, self._last_ns = (0, 0), 0, 0
+        self._size = 0, 0  # so that the next frame starts a new lock
         return []
 
 
 def check(settings: PoseSettings) -> str:
     """Fetch the weights if need be and run the networks once. Says which back end ran on which device."""
-    backend: Backend = BACKENDS[settings.backend](settings)
+    backend = BACKENDS[settings.backend](settings)
     frame, crop = Frame(0, "", 64, 64, "rgb8", np.zeros((64, 64, 3), np.uint8)), Crop(32, 32, 64)
     backend.detect(frame, crop)
     backend.estimate(frame, crop, settings.silhouette)

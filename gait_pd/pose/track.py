@@ -4,6 +4,7 @@ Distances are in sizes of the person's crop, one of which is about 2.3 m.
 """
 
 import math
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +15,9 @@ from gait_pd.pose.backend import Pose
 from gait_pd.pose.crop import Crop
 
 _OTHER_CLOTHES = 0.47  # a colour difference beyond what sun and shade make
+_PROFILE = 0.01  # a nose this far ahead of the ears shows which way someone faces
 _HOP = 0.08  # more than a standing person sways
-_PAUSE_S = 3.0  # a walk outlasts a turn or a hesitation this long
+_PAUSE_S = 4.0  # a walk outlasts a turn or a hesitation this long
 
 
 class Track:
@@ -30,6 +32,7 @@ class Track:
         self._facing = body.facing(pose.points) / pose.body.size
         self._length = body.skeleton_length(pose.points)
         self._walk = _Walk()
+        self._looks: deque[np.ndarray] = deque(maxlen=12)  # earlier colours, from other sides and in other light
 
     def expected(self, time_s: float) -> Crop:
         across, down = (self._velocity * min(time_s - self.seen_s, 1.0)).tolist()
@@ -41,8 +44,22 @@ class Track:
         return (
             pose.body.distance(expected) < min(0.1 + elapsed_s, 0.35)
             and abs(pose.body.growth(expected)) < 0.35
+            and not self._faces_back(pose)
             and appearance.difference(colours, self.colours) < _OTHER_CLOTHES
         )
+
+    def _faces_back(self, pose: Pose) -> bool:
+        """Nobody turns round between two strides: this is someone who passes the other way."""
+        heading = self.heading()
+        return heading * self._facing > _PROFILE and heading * body.facing(pose.points) / pose.body.size < -_PROFILE
+
+    def heading(self) -> int:
+        """1 for someone who moves to the right at a fair pace, -1 to the left, and else 0."""
+        return int(np.sign(self._velocity[0])) if abs(self._velocity[0]) > 0.15 * self.crop.size else 0
+
+    def unlike(self, colours: np.ndarray) -> float:
+        """How far the colours are from the nearest way that this person has looked."""
+        return min(appearance.difference(colours, look) for look in (self.colours, *self._looks))
 
     def update(self, pose: Pose, colours: np.ndarray, time_s: float, camera_px: float) -> None:
         """Take a pose that fits. `camera_px` is how far the background has moved to the right in all."""
@@ -53,7 +70,7 @@ class Track:
             return max(-math.expm1(-elapsed_s / memory_s), 1 / (self._updates + 1))
 
         old, new = self.crop, pose.body
-        self._velocity += weight(0.15) * ((new.x - old.x, new.y - old.y) / np.float64(elapsed_s) - self._velocity)
+        self._velocity += weight(0.15) * (np.array([new.x - old.x, new.y - old.y]) / elapsed_s - self._velocity)
         self._facing += weight(0.15) * (body.facing(pose.points) / new.size - self._facing)
         self._length += weight(0.3) * (body.skeleton_length(pose.points) - self._length)
         # A steady size and angle give steadier points. Every walker is shown to the network facing right,
@@ -63,9 +80,11 @@ class Track:
             new.y,
             old.size + weight(0.15) * (new.size - old.size),
             old.angle_rad + weight(0.15) * math.remainder(new.angle_rad - old.angle_rad, math.tau),
-            self._facing < 0 if abs(self._facing) > 0.01 else old.mirrored,
+            self._facing < 0 if abs(self._facing) > _PROFILE else old.mirrored,
         )
         self.colours = appearance.blended(self.colours, colours, weight(1.5))
+        if self._updates >= 5 and (not self._looks or appearance.difference(self.colours, self._looks[-1]) > 0.1):
+            self._looks.append(self.colours)
         self.pose, self.seen_s = pose, time_s
         self._walk.update(pose.points, new.x - camera_px, self.crop.size, self._length, time_s)
 
@@ -75,7 +94,7 @@ class Track:
 
     def resume(self, earlier: "Track", time_s: float) -> None:
         """Carry on as the person of an earlier track, who was out of sight."""
-        self.id = earlier.id
+        self.id, self._looks = earlier.id, earlier._looks
         self._walk.resume(earlier.walked(earlier.seen_s), time_s)
 
 

@@ -55,7 +55,7 @@ def write_overlay(video_path: Path, out_path: Path, keypoints: Iterable[Keypoint
         stream.width, stream.height = size
         stream.codec_context.time_base = _TICK
         for frame in video:
-            rgb = cv2.resize(frame.rgb(), size)
+            rgb: np.ndarray = cv2.resize(frame.rgb(), size)
             while pose and pose.stamp_ns < frame.stamp_ns:
                 pose = next(poses, None)
             if pose and pose.stamp_ns == frame.stamp_ns:

@@ -22,7 +22,7 @@ _SECRET = re.compile(r"[\w-]*(?:location|uri|user|pw|pass|key|token)[\w-]*=(.+)"
 
 def is_pipeline(source: str) -> bool:
     """Whether `source` starts with a GStreamer source element, such as `v4l2src`, and is no file's name."""
-    return bool(re.match(r"\s*\w+(src|bin3?)\s[^!]*!", source)) and not os.path.exists(source)
+    return bool(re.match(r"\s*\w+(src|bin3?)[\s!]", source)) and "!" in source and not os.path.exists(source)
 
 
 def check_installed() -> None:

@@ -63,20 +63,26 @@ class Video:
                 else:
                     origin = ticks if origin is None else origin
                     stamp_ns = round((ticks - origin) * stream.time_base * 10**9)
+                self._damaged |= stamp_ns < last_ns - 10**9
                 if stamp_ns > last_ns:
                     self._check_length(stamp_ns / 1e9)
                     last_ns = stamp_ns
                     yield self._make(picture, stamp_ns)
         read_s = (last_ns + period_ns) / 1e9
-        if read_s < self.duration_s - _SHORTFALL_S or self._damaged:
+        if max(read_s, self._end_s) < self.duration_s - _SHORTFALL_S or self._damaged:
             declared = f" of {self.duration_s:.1f} s" if self.duration_s > read_s + 0.05 else ""
             self.truncated = f"{self.path} is truncated or damaged: {read_s:.1f} s{declared} could be read"
 
     def _pictures(self, container: Any, stream: Any) -> Iterator[av.VideoFrame]:
         """Every picture that can be decoded, passing over damaged packets."""
-        self._damaged = False
+        self._damaged, self._end_s = False, 0.0
         try:
-            for packet in container.demux(stream):
+            for packet in container.demux(stream, *container.streams.audio):
+                if packet.pts is not None:
+                    end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                    self._end_s = max(self._end_s, end_s - (container.start_time or 0) / av.time_base)
+                if packet.stream is not stream:
+                    continue
                 self._damaged |= packet.is_corrupt
                 try:
                     yield from packet.decode()
@@ -95,10 +101,10 @@ class Video:
         except av.FFmpegError:
             raise InputError(f"{self.path} is not a video, or was cut off before its index was written") from None
         with container:
-            stream = container.streams.best("video")
+            stream: Any = container.streams.best("video")
             if stream is None or stream.codec_context is None:
                 raise InputError(f"{self.path} holds no video that can be decoded")
-            check_size(stream.codec_context.width, stream.codec_context.height, str(self.path))
+            check_size(stream.width, stream.height, str(self.path))
             stream.codec_context.thread_count = 1  # more threads cost more CPU, and pose is the slower stage
             yield container, stream
 
@@ -108,9 +114,9 @@ class Video:
 
 
 def _duration_s(container: Any, stream: Any) -> float:
-    """The video track's own length, since sound may outlast it."""
+    """The video track's declared length, or else the file's, which its sound may fill."""
     if container.format.name == "avi" and stream.frames:
         return float(stream.frames * stream.time_base)
     if stream.duration:
         return float(stream.duration * stream.time_base)
-    return (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0.0
+    return max((container.duration or 0) - (container.start_time or 0), 0) / av.time_base  # Matroska declares its end
