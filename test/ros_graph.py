@@ -113,9 +113,18 @@ class World:
                 self.wait_for_reader(name, reader)
             publisher.publish(message)
             self._sent[name] += 1
-            if self._sent[name] % 200 == 0:
-                publisher.wait_for_all_acked()
-                time.sleep(0.1)
+            if self._sent[name] % 100 == 0:
+                self._let_catch_up(reader, name)
+
+    def _let_catch_up(self, node, name):
+        def taken():
+            return next((report.taken for report in self.heard["progress"][::-1] if report.node == node), 0)
+
+        until(lambda: not self.session_active or self._sent[name] - taken() < 200, f"{node} to catch up")
+
+    def forget_sent(self):
+        """For when the recovery node has restarted, and counts from zero."""
+        self._sent.clear()
 
     def end_stream(self, view=LATERAL):
         message = message_type(topics.KEYPOINTS)(view=view)

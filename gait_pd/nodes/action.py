@@ -12,12 +12,11 @@ from std_srvs.srv import Trigger
 
 from gait_pd.action import Assess
 from gait_pd.errors import InputError
-from gait_pd.goal import FINISHING, MEASURING, WAITING, WALK, Outcome, check_goal, judge, settles
+from gait_pd.goal import FINISHING, MEASURING, WAITING, Attempt, Outcome, check_goal
 from gait_pd.hints import HINTS, Hints
 from gait_pd.items.keypoints import NOBODY, Keypoints
 from gait_pd.items.person import Person
 from gait_pd.items.results import Assessment
-from gait_pd.items.walk import Segment
 from gait_pd.nodes import topics
 from gait_pd.nodes.base import GaitNode
 from gait_pd.nodes.convert import from_message
@@ -33,15 +32,12 @@ class Goal:
     outcome: Future
     person: Person
     protocol: str
+    attempt: Attempt
     hints: Hints
     started_s: float = field(default_factory=time.monotonic)
     heard_s: float = 0.0  # when keypoints last came
     seen: bool = False  # a person has been in view
-    steps: int = 0
-    status: str = ""
-    risen: bool = False
     finishing: bool = False
-    best: Outcome | None = None
 
 
 class AssessServer:
@@ -51,10 +47,16 @@ class AssessServer:
     """
 
     def __init__(
-        self, node: GaitNode, min_steps: int, steer: Callable[[], None], announce: Callable[[Assessment, str, str], Any]
+        self,
+        node: GaitNode,
+        min_steps: int,
+        rest_s: float,
+        steer: Callable[[], None],
+        announce: Callable[[Assessment, str, str], Any],
     ) -> None:
         self.goal: Goal | None = None
         self._node, self._min_steps, self._steer, self._announce = node, min_steps, steer, announce
+        self._rest_s = rest_s
         self._server = ActionServer(
             node,
             Assess,
@@ -73,32 +75,18 @@ class AssessServer:
                 self.goal.heard_s = time.monotonic()
                 self.goal.seen |= message.track_id != NOBODY
 
-    def on_segment(self, segment: Segment, usable_steps: int) -> None:
-        goal = self.goal
-        assert goal
-        goal.steps, goal.status = usable_steps, segment.quality.status
-        done = goal.protocol == WALK and usable_steps >= goal.handle.request.target_steps
-        for episode in segment.episodes if goal.protocol != WALK else ():
-            done |= goal.risen and episode.kind == "stand_to_sit"
-            goal.risen |= episode.kind == "sit_to_stand"
-        if done:
+    def review(self) -> None:
+        """Act on what the goal's attempt has just been told."""
+        if self.goal and self.goal.attempt.settled:
+            self.conclude()
+        elif self.goal and self.goal.attempt.complete:
             self._finish()
-
-    def on_walk(self, walk: Assessment) -> None:
-        goal = self.goal
-        assert goal
-        outcome = judge(walk, goal.protocol, self._min_steps)
-        goal.risen = False
-        if settles(outcome):
-            self._end(outcome)
-        elif not goal.best or _effort(outcome) >= _effort(goal.best):
-            goal.best = outcome
 
     def conclude(self) -> None:
         goal = self.goal
         assert goal
-        if goal.best:
-            self._end(goal.best)
+        if goal.attempt.best:
+            self._end(goal.attempt.best)
         elif goal.heard_s:
             self.abort("broken_walk", "part of the system did not answer")
         else:
@@ -133,7 +121,8 @@ class AssessServer:
         if self.goal:
             return Outcome("busy", "another assessment is running")
         outcome = Future(executor=self._node.executor)
-        self.goal = Goal(handle, outcome, person, request.protocol, Hints(request.protocol))
+        attempt = Attempt(request.protocol, request.target_steps, self._min_steps, self._rest_s)
+        self.goal = Goal(handle, outcome, person, request.protocol, attempt, Hints(request.protocol))
         self._timer.reset()
         self._steer()
         return outcome
@@ -157,10 +146,16 @@ class AssessServer:
             self._end(_CANCELLED)
             return
         silent = now_s - max(goal.heard_s, goal.started_s) > SILENT_S
-        code = "" if goal.finishing else "no_picture" if silent else goal.hints.code(goal.steps, goal.status)
+        code = (
+            ""
+            if goal.finishing
+            else "no_picture"
+            if silent
+            else goal.hints.code(goal.attempt.steps, goal.attempt.status)
+        )
         feedback = Assess.Feedback(
             state=FINISHING if goal.finishing else MEASURING if goal.seen else WAITING,
-            steps=goal.steps,
+            steps=goal.attempt.steps,
             target_steps=goal.handle.request.target_steps,
             elapsed_s=now_s - goal.started_s,
             hint=HINTS.get(code, ""),
@@ -177,8 +172,3 @@ class AssessServer:
         self._timer.cancel()
         goal.outcome.set_result(outcome)
         self._steer()
-
-
-def _effort(outcome: Outcome) -> tuple[int, int]:
-    walk = outcome.assessment
-    return (len(walk.steps), walk.quality.frames_with_person) if walk else (0, 0)

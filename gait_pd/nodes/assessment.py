@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from gait_pd import msg
-from gait_pd.goal import WALK
+from gait_pd.goal import WALK, Attempt
 from gait_pd.items.keypoints import LATERAL
 from gait_pd.items.person import Person
 from gait_pd.items.results import Assessment, ClassifiedSegment
 from gait_pd.nodes import topics
-from gait_pd.nodes.action import AssessServer
+from gait_pd.nodes.action import AssessServer, Goal
 from gait_pd.nodes.base import LATCHED, Health
 from gait_pd.nodes.convert import from_message, to_message
 from gait_pd.nodes.order import End
@@ -37,9 +37,9 @@ class AssessmentNode(StageNode):
         self._sessions = self.advertise(topics.SESSION, qos=LATCHED)
         self._assessments = self.advertise(topics.ASSESSMENT)
         self._segments = self.follow(topics.CLASSIFIED, self._on_segment)
-        self._server = AssessServer(self, self._settings.min_steps, self._steer, self._announce)
+        self._server = AssessServer(self, self._settings.min_steps, self._control.rest_s, self._steer, self._announce)
         self.follow(topics.KEYPOINTS, self._server.on_keypoints, LATERAL, wanted=self._serving)
-        self._served: object = None  # the goal that the session is for
+        self._served: Goal | None = None  # the goal that the session is for
         self._drain_by_s: float | None = None
         self._broken: Assessment | None = None
         self._published = 0
@@ -67,12 +67,13 @@ class AssessmentNode(StageNode):
 
     def publish(self, item: Any) -> None:
         if isinstance(item, End):
-            self._drained()
+            self._on_end()
             return
         self._broken = item if item.quality.broken else None
         if self._served:
-            if self._served is self._server.goal:
-                self._server.on_walk(item)
+            if attempt := self._attempt_served():
+                attempt.on_walk(item)
+                self._server.review()
         elif item.steps or self._control.mode == RECORDING:
             self._announce(item)
 
@@ -86,6 +87,10 @@ class AssessmentNode(StageNode):
 
     def _serving(self) -> bool:
         return self.session.active and self._served is not None
+
+    def _attempt_served(self) -> Attempt | None:
+        """That of the running goal, unless what arrives still belongs to the session before it."""
+        return self._served.attempt if self._served and self._served is self._server.goal else None
 
     def _steer(self) -> None:
         """Move towards the session that is wanted: the goal's, the mode's own, or none."""
@@ -105,7 +110,7 @@ class AssessmentNode(StageNode):
         elif self._control.mode != ON_REQUEST:
             self._begin(self._default_person, 0.0)
 
-    def _begin(self, person: Person, walk_end_s: float, goal: object = None) -> None:
+    def _begin(self, person: Person, walk_end_s: float, goal: Goal | None = None) -> None:
         self._served, self._broken = goal, None
         paced = self._control.mode == RECORDING and not goal
         session = msg.Session(active=True, paced=paced, walk_end_s=float(walk_end_s), person=to_message(person))
@@ -116,10 +121,12 @@ class AssessmentNode(StageNode):
         super().hear_session(session)
         self._sessions.publish(session)
 
-    def _drained(self) -> None:
-        if self._drain_by_s:
-            self._drain_by_s = None
-            self._steer()
+    def _on_end(self) -> None:
+        self._drain_by_s = None
+        if attempt := self._attempt_served():
+            attempt.on_end_of_stream()
+            self._server.review()
+        self._steer()
 
     def _on_segment(self, message: Any) -> None:
         if not (self.session.active or self._drain_by_s):
@@ -135,8 +142,9 @@ class AssessmentNode(StageNode):
                 self.publish(walk)
             item = self._after_fault(item)
         self.feed(item)
-        if self._serving() and self._served is self._server.goal:
-            self._server.on_segment(item.segment, self.stage.usable_steps)
+        if attempt := self._attempt_served():
+            attempt.on_segment(item.segment, self.stage.usable_steps)
+            self._server.review()
 
     def _after_fault(self, item: ClassifiedSegment) -> ClassifiedSegment:
         segment, broken = item.segment, self._broken
