@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with study.training_packages():
         setting = _train_recovery(args) if args.model == "recovery" else _train_bundle(args)
-    print(f"written to {args.out}; use it with --set {setting}={args.out}", file=sys.stderr)
+    print(f"written to {args.out}; use it with --set {setting}={args.out.resolve()}", file=sys.stderr)
     return 0
 
 
@@ -47,7 +47,8 @@ def _train_bundle(args: Namespace) -> str:
         raise InputError(f"{args.out} holds files and is not a bundle; choose an empty or new folder")
     if args.report and not protocol.folds:
         raise InputError("--report needs a cross-validation, which --folds 0 skips")
-    data, figures = study.load(args, args.model, options, args.report), {}
+    data = study.load(args, args.model, options, args.report)
+    figures: dict = {}
     tasks = learnable(args.model, options, data)
     args.out.mkdir(parents=True, exist_ok=True)
     print(f"{len(data)} samples of {len(set(data.info['subject']))} people", file=sys.stderr)

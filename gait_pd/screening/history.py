@@ -38,6 +38,12 @@ class History:
     """The newest segment of a walk, the frames of `KEPT_S` before it, and the walk's steps and episodes."""
 
     segment: Segment
+    since_s: float  # the time of the last frame before the newest segment
+    lateral: Clip
+    frontal: Clip
+    steps: tuple[Step, ...]
+    episodes: tuple[Episode, ...]
+    _walk: tuple[int, int] | None
 
     def __init__(self, person: Person) -> None:
         self.person = person
@@ -68,8 +74,6 @@ class History:
         return time_s[within], [item.mask for item, kept in zip(self._masks, within, strict=True) if kept]
 
     def _start_walk(self) -> None:
-        self._walk: tuple[int, int] | None = None
-        self.since_s = -inf  # the time of the last frame before the newest segment
+        self._walk, self.since_s = None, -inf
         self.lateral = self.frontal = Clip()
-        self.steps: tuple[Step, ...] = ()
-        self.episodes: tuple[Episode, ...] = ()
+        self.steps = self.episodes = ()

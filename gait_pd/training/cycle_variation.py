@@ -37,6 +37,9 @@ def vary_cycles(cycles: Tensor) -> Tensor:
     # A hand may be in a pocket, or carry something.
     still = (torch.rand_like(normal(1)) < _STILL_ARM_SHARE) & joints("elbow", "wrist")
     x = torch.where(still, x[..., joints("shoulder")].mean(-1, keepdim=True), x)
+    # Some pose networks let a hip follow its knee, and they differ in how high an ankle lifts.
+    x[..., joints("hip")] += (normal(0.25) - 0.1) * (x[..., joints("knee")] - x[..., joints("knee")].flip(-1)) / 2
+    y = y * (1 + normal(0.2))
     # Pose networks fail on loose clothes by sliding the upper body down.
     y = torch.where(joints("knee", "ankle"), y, of_others(y))
     x, y = (torch.stack([x, y], -1) + posture).unbind(-1)

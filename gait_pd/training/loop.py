@@ -82,7 +82,7 @@ def optimise(
             held_out = error(network.eval()) if error else inf
         if held_out < lowest:
             lowest, checkpoint = held_out, deepcopy(network.state_dict())
-        progress.set_postfix(loss=value.item(), refresh=False, **({"held_out": held_out} if error else {}))
+        progress.set_postfix({"loss": value.item()} | ({"held out": held_out} if error else {}), refresh=False)
     if checkpoint:
         network.load_state_dict(checkpoint)
     network.cpu().eval().requires_grad_(True)

@@ -11,7 +11,8 @@ def table(tmp_path, text):
 
 
 def test_a_spreadsheet_s_table_is_understood(tmp_path):
-    text = "Subject;Recording;Frontal;Height (cm);Age;Sex;Weight\nP01;walks\\à 1.mp4;b.mp4;165,5;70;Female;N/A\np01;c.npz\n"
+    text = "Subject;Recording;Frontal;Height (cm);Age;Sex;Weight\n"
+    text += "P01;walks\\à 1.mp4;b.mp4;165,5;70;Female;N/A\np01;c.npz\n"
     first, second = read_cohort(table(tmp_path, text))
     assert first.person == Person(height_m=1.655, age_y=70.0, sex="f")
     assert (first.inputs.lateral, first.inputs.frontal) == (tmp_path / "walks" / "à 1.mp4", tmp_path / "b.mp4")

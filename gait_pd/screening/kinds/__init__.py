@@ -4,14 +4,16 @@ docs/training.md lists what such a module, and its twin in `gait_pd.training.kin
 """
 
 import pkgutil
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
 from gait_pd.errors import InputError
 
 
-def kind_names() -> list[str]:
-    return sorted(module.name for module in pkgutil.iter_modules(__path__))
+@cache
+def kind_names() -> tuple[str, ...]:
+    return tuple(sorted(module.name for module in pkgutil.iter_modules(__path__)))
 
 
 def find_kind(name: str) -> ModuleType:

@@ -30,6 +30,7 @@ _TRUSTED = {
     LATERAL: ~np.isin(JOINTS, ["nose", "left_elbow", "left_wrist"]),
     FRONTAL: ~np.isin(JOINTS, ["nose"]),
 }
+_PLENTY_OF_STEPS = 100
 _MIN_SEEN = 0.5  # of a cycle's frames
 _PHASE = np.linspace(-0.5, 0.5, CYCLE_FRAMES, dtype=np.float32)
 
@@ -60,9 +61,15 @@ def views_of(options: Options) -> tuple[str, ...]:
 
 
 def samples(history: History, options: Options) -> list[Sample]:
-    """One for each new cycle in which every view that is needed shows the trunk, the legs and the near arm."""
+    """One for each new cycle in which every view that is needed shows the trunk, the legs and the near arm.
+
+    The two legs' cycles cover the same frames, so late in a long walk the far leg's are passed over.
+    """
     found = []
     for cycle in history.segment.cycles:
+        far = (cycle.side == "left") == (cycle.direction > 0)
+        if far and len(history.steps) > _PLENTY_OF_STEPS:
+            continue
         views = {view: _view(getattr(history, view), cycle, view, options) for view in views_of(options)}
         inputs = {view: points for view, points in views.items() if points is not None}
         if len(inputs) == len(views):

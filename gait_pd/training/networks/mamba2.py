@@ -40,7 +40,8 @@ class Mamba2(nn.Module):
 
     def _convolve(self, mixed: Tensor) -> Tensor:
         if self.conv1d.kernel_size == (1,):  # a product is many times quicker than the convolution that it equals
-            return mixed * self.conv1d.weight.flatten() + self.conv1d.bias
+            weight, bias = self.conv1d.parameters()
+            return mixed * weight.flatten() + bias
         return self.conv1d(mixed.mT)[..., : mixed.shape[1]].mT
 
 
