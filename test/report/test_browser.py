@@ -42,7 +42,10 @@ def device(tmp_path_factory):
     """The address and the store of `gait-pd serve`, whose camera is a recording of quick steps."""
     pytest.importorskip("gait_pd.msg")
     folder = tmp_path_factory.mktemp("device")
-    write_keypoint_file(folder / "walk.npz", simulate(replace(HEALTHY, cadence_spm=125), passes=7).keypoints(LATERAL))
+    write_keypoint_file(
+        folder / "walk.npz",
+        simulate(replace(HEALTHY, cadence_spm=125, step_length_m=0.45), passes=6).keypoints(LATERAL),
+    )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "gait_pd.cli", "serve", "walk.npz", f"--port={port}", "--store=store"]
