@@ -25,7 +25,7 @@ _MARGIN_S = 0.2
 
 @dataclass(frozen=True)
 class Options(Settings):
-    epochs: int = parameter(20, "Passes over the training episodes.", limits=(1, 1000))
+    epochs: int = parameter(10, "Passes over the training episodes.", limits=(1, 1000))
     members: int = parameter(1, "Networks that are averaged.", limits=(1, 10))
 
 

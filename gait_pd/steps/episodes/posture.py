@@ -81,7 +81,7 @@ def on_grid(time_s: np.ndarray, signals: np.ndarray) -> tuple[np.ndarray, Postur
     around = (np.arange(0, len(fine_s), 2)[:, None] + np.arange(-5, 6)).clip(0, len(fine_s) - 1)
     middle = np.sort(fine.T[:, around])[..., 4:7].mean(axis=-1)
     height = fine[:, Posture._fields.index("shoulder_y")][around]
-    return fine_s[::2], Posture(*middle, np.abs(np.diff(height, 2)).mean(axis=-1))
+    return fine_s[::2], Posture._make([*middle, np.abs(np.diff(height, 2)).mean(axis=-1)])
 
 
 def held(signal: np.ndarray) -> np.ndarray:

@@ -109,7 +109,7 @@ class MoViNet(nn.Module):
 
     def forward(self, frames: Tensor, state: Tensor | None = None) -> dict[str, Tensor]:
         """`frames` is (batch, frames, height, width) from 0 to 255. Given a `state`, it also returns the next one."""
-        stream = Stream(state, *frames.shape[:2], frames.device)
+        stream = Stream(state, frames.shape[0], frames.shape[1], frames.device)
         images = (frames.flatten(0, 1)[..., None].float() / 255).permute(0, 3, 1, 2)
         images = functional.silu(self.stem(images)).contiguous(memory_format=torch.channels_last)
         for block in self.blocks:
