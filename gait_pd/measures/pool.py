@@ -15,7 +15,7 @@ from gait_pd.steps.floor.lengths import SLIDING
 
 # Errors that one person's steps share, because each foot lands and lifts in its own way.
 _CONTACT_OFFSET_S = 0.008  # of a toe-off against a heel strike
-_FOOT_OFFSET_S = 0.007  # of one foot's events against the other's
+_FOOT_OFFSET_S = 0.008  # of one foot's events against the other's
 _LENGTH_OFFSET_STATURES = 0.001
 _FOOT_OFFSET_STATURES = 0.007
 _WIDTH_OFFSET_M = 0.003

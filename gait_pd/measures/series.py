@@ -11,7 +11,7 @@ from gait_pd.items.results import Measure
 
 Z95 = 1.96
 STEPS_FOR_MEAN, STEPS_A_SIDE_FOR_ASYMMETRY, STEPS_FOR_VARIABILITY = 2, 2, 30
-_NOISE_DOUBT = 0.4  # how well a walk's noise variance is known, as a share
+_NOISE_DOUBT = 0.5  # how well a walk's noise variance is known, as a share
 
 
 @dataclass(frozen=True, eq=False)

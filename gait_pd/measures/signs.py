@@ -21,7 +21,7 @@ def posture(steps: Sequence[Step]) -> list[Measure]:
     left, rightwards = np.array([step.side == "left" for step in steps], bool), column(steps, "direction") > 0
 
     def series(values: np.ndarray, noise_deg: float, offset_deg: float, relative: float, parts: str) -> Series:
-        withheld = f"the {parts} were not seen for a whole stride"
+        withheld = f"the {parts} were not seen well for a whole stride"
         return Series(values, left, np.full(len(steps), noise_deg), offset_deg, 0, relative, withheld)
 
     # A pose network guesses the arm behind the trunk, so only the nearer one is measured.
@@ -33,8 +33,8 @@ def posture(steps: Sequence[Step]) -> list[Measure]:
         arms.mean("arm_swing_deg"),
         _arm_asymmetry(arms),
         series(column(steps, "arm_carry_deg"), 1.0, np.hypot(1.5, roll_deg), 0, "arms").mean("arm_carry_deg"),
-        series(column(steps, "trunk_lean_deg"), 1.0, np.hypot(1.0, roll_deg), 0, "shoulders").mean("trunk_lean_deg"),
-        series(column(steps, "knee_range_deg"), 3.0, 2.0, 0, "knees").mean("knee_range_deg"),
+        series(column(steps, "trunk_lean_deg"), 1.0, np.hypot(2.0, roll_deg), 0, "shoulders").mean("trunk_lean_deg"),
+        series(column(steps, "knee_range_deg"), 3.0, 2.5, 0, "knees").mean("knee_range_deg"),
     ]
 
 

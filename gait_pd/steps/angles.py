@@ -40,11 +40,17 @@ class Angles:
             return np.full(len(PHASES), np.nan)
         return np.interp(start_s + PHASES * (end_s - start_s), self.time_s[rows][known], angle[rows][known])
 
+    def knee_over(self, side: str, start_s: float, end_s: float) -> np.ndarray:
+        """A knee bends most in swing. One that does not is badly tracked, or taken for the other, and is NaN."""
+        knee = self.over(self.knee[:, SIDES.index(side)], start_s, end_s)
+        return knee if knee[PHASES < 0.45].max() < 0.8 * knee[PHASES > 0.55].max() else knee * np.nan
+
 
 def with_signs(step: Step, stride_start_s: float, angles: Angles) -> Step:
     """Add the signs of the stride that `step` ends."""
-    wanted = angles.trunk, angles.knee[:, SIDES.index(step.side)], *angles.arm.T
-    curves = np.array([angles.over(angle, stride_start_s, step.heel_strike_s)[:-1] for angle in wanted])
+    stride_s = stride_start_s, step.heel_strike_s
+    trunk, *arms = (angles.over(angle, *stride_s) for angle in (angles.trunk, *angles.arm.T))
+    curves = np.array([trunk, angles.knee_over(step.side, *stride_s), *arms])[:, :-1]
     terms = 2 * curves @ _WAVES.conj().T / curves.shape[1]
     # An arm swings once a stride. One that does much else is waving, or is a pose network's mistake.
     erratic = np.sqrt(abs(curves[2:].var(axis=1) - abs(terms[2:, 0]) ** 2 / 2)) > 6 + 0.25 * abs(terms[2:, 0])

@@ -17,7 +17,7 @@ CYCLE_FRAMES = 50
 
 
 def cycle_of(angles: Angles, side: str, start_s: float, end_s: float, direction: int) -> Cycle:
-    curves = (angles.over(angle[:, SIDES.index(side)], start_s, end_s) for angle in (angles.hip, angles.knee))
+    curves = angles.over(angles.hip[:, SIDES.index(side)], start_s, end_s), angles.knee_over(side, start_s, end_s)
     return Cycle(0, side, start_s, end_s, direction, *(curve.astype(np.float32) for curve in curves))
 
 

@@ -5,6 +5,7 @@ for each kind of event, how near one is, the time to it, and the deviation of th
 """
 
 from dataclasses import dataclass
+from math import hypot
 
 import numpy as np
 
@@ -17,6 +18,9 @@ CHANNELS = 23
 REACH_S = 0.9  # how far the network looks ahead and behind
 NEARNESS_WIDTH = 1.5  # samples; nearness is a Gaussian bump of this width and height 1
 _APART = 8  # samples within which one foot cannot have two events of a kind
+# Most of the deviation that the network states is shared by a person's steps, and it understates the noise of real
+# video, which shows better in how far neighbouring samples disagree. These shares fit the errors on unseen people.
+_STATED_SHARE, _SPREAD_SHARE = 0.4, 2.1
 
 
 @dataclass(frozen=True, order=True)
@@ -24,7 +28,7 @@ class Event:
     time_s: float
     kind: int
     side: int
-    sd_s: float
+    sd_s: float  # of the noise that differs from step to step
     probability: float
 
 
@@ -63,9 +67,8 @@ def find_events(network: Network, body: Body) -> list[Event]:
                 continue  # it may have happened out of view
             rows = np.arange(max(peak - 2, 0), min(peak + 3, len(near)))
             weights = near[rows] / near[rows].sum()
-            time_s = weights @ (body.time_s[rows] + offset[rows] / RATE_HZ)
+            votes_s = body.time_s[rows] + offset[rows] / RATE_HZ
+            sd_s = hypot(_STATED_SHARE * np.exp(weights @ log_sd[rows]) / RATE_HZ, _SPREAD_SHARE * votes_s.std())
             mass = near[max(peak - 5, 0) : peak + 6].sum() / (NEARNESS_WIDTH * np.sqrt(2 * np.pi))
-            events.append(
-                Event(float(time_s), kind, side, float(np.exp(weights @ log_sd[rows])) / RATE_HZ, float(mass))
-            )
+            events.append(Event(float(weights @ votes_s), kind, side, sd_s, float(mass)))
     return sorted(events)

@@ -18,7 +18,7 @@ from gait_pd.steps.signal import smooth
 LONGEST_STEP_S = 2.5
 LONGEST_HESITATION_S = 8.0
 _SHORTEST_STEP_S = 0.15
-_TRANSITIONS = walk.STARTING, walk.STOPPING, walk.TURNING
+_TRANSITIONS = walk.STARTING, walk.STOPPING, walk.TURNING, walk.ON_THE_SPOT
 
 
 def find_steps(body: Body, events: Sequence[Event], known_until_s: float) -> list[Step]:
@@ -137,11 +137,16 @@ def _stands(body: Body, step: Step, from_s: float, to_s: float) -> bool:
 
 
 def _widen_transitions(steps: Sequence[Step], sizes: Sequence[float], reasons: list[str]) -> None:
-    """Next to a start, stop or turn, steps belong to it for as long as they are clearly shorter than those beyond."""
-    for way, order in ((1, range(1, len(steps))), (-1, range(len(steps) - 2, -1, -1))):
-        for index in order:
+    """Next to a start, stop or turn, steps belong to it for as long as they are clearly shorter than those beyond.
+
+    One may also lie just out of view. For that a shuffle must shorten by far more, since it varies anyway.
+    """
+    for way, unseen in ((1, walk.STARTING), (-1, walk.STOPPING)):
+        for index in range(len(steps))[::way]:
             beyond = [sizes[i] for i in (index + way, index + 2 * way) if 0 <= i < len(steps)]
-            adjoins = abs(steps[index].heel_strike_s - steps[index - way].heel_strike_s) <= LONGEST_STEP_S
-            short = beyond and sizes[index] < 0.85 * min(beyond)
-            if reasons[index - way] in _TRANSITIONS and adjoins and short and not reasons[index]:
+            if reasons[index] or not beyond or not sizes[index] < 0.87 * min(beyond):
+                continue
+            if not 0 <= index - way < len(steps):
+                reasons[index] = unseen if min(beyond) > 0.45 or sizes[index] < 0.4 * min(beyond) else ""
+            elif reasons[index - way] in _TRANSITIONS:
                 reasons[index] = reasons[index - way]

@@ -22,7 +22,7 @@ from gait_pd.steps.quality import Tally
 from gait_pd.steps.settings import StepsSettings
 
 MAX_STEPS = 10_000  # an hour and a half of walking; a longer walk is cut there
-_BLOCK_S = 2.51  # between segments; off the usual frame times, like the next
+_BLOCK_S = 2.91  # between segments; off the usual frame times, like the next
 _ABSENCE_S = 0.31  # out of view for longer, the pass is over
 _CONTEXT_STEPS = 3  # on either side of a step, to tell whether it is steady and where it lies
 
