@@ -45,11 +45,11 @@ class BlazePose:
     def __init__(self, settings: PoseSettings) -> None:
         folder, self._reduced = settings.weights, settings.reduced_precision
         self._detector = Network(_exported(assets.POSE_DETECTOR, _DETECTOR, folder), self._reduced)
-        self._landmarks = Network(_exported(assets.POSE_LANDMARKS, _LANDMARKS, folder), self._reduced)
+        self.network = Network(_exported(assets.POSE_LANDMARKS, _LANDMARKS, folder), self._reduced)
         self._with_mask_path = _exported(assets.POSE_LANDMARKS, _WITH_MASK, folder)
         self._with_mask: Network | None = None
-        self._network(settings.silhouette)
-        self.device = self._landmarks.device
+        self._chosen(settings.silhouette)
+        self.device = self.network.device
 
     def detect(self, frame: Frame, region: Crop) -> list[Crop]:
         found = self._detector(image=region.cut(frame, _DETECTOR_PX)[None] / np.float32(127.5) - 1)
@@ -69,7 +69,7 @@ class BlazePose:
 
     def estimate(self, frame: Frame, crop: Crop, silhouette: bool) -> Pose | None:
         picture = crop.cut(frame, _LANDMARKS_PX, cv2.BORDER_REPLICATE)
-        found = self._network(silhouette)(image=picture[None] / np.float32(255))
+        found = self._chosen(silhouette)(image=picture[None] / np.float32(255))
         if not found["presence"].item() > 0.5:
             return None
         rows = found["points"].reshape(-1, 5)
@@ -81,9 +81,9 @@ class BlazePose:
         body = _around(*crop.to_image(refined[[_CENTRE, _TOP]]))
         return Pose(points, body, crop, picture, found["mask"][0, 0] if silhouette else None)
 
-    def _network(self, silhouette: bool) -> Network:
+    def _chosen(self, silhouette: bool) -> Network:
         if not silhouette:
-            return self._landmarks
+            return self.network
         self._with_mask = self._with_mask or Network(self._with_mask_path, self._reduced)
         return self._with_mask
 

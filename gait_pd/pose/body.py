@@ -16,10 +16,14 @@ def skeleton_length(points: np.ndarray) -> float:
     return float(max(trunk + thigh + shank, 2.3 * trunk))  # the trunk alone, if the legs are cut off or foreshortened
 
 
+def spine(points: np.ndarray) -> np.ndarray:
+    """The middle of the shoulders and the middle of the hips."""
+    return points[_CHAIN[:2], :2].mean(axis=1)
+
+
 def is_upright(points: np.ndarray) -> bool:
     """Whether the shoulders are above the hips, and at least one thigh hangs below them."""
-    chain = points[_CHAIN[:3], :2]
-    trunk, thighs = chain[1].mean(axis=0) - chain[0].mean(axis=0), chain[2] - chain[1]
+    (trunk,), thighs = np.diff(spine(points), axis=0), points[KNEES, :2] - points[HIPS, :2]
     return bool(trunk[1] > 0.5 * np.hypot(*trunk) and thighs[:, 1].max() > 0.45 * np.hypot(*trunk))
 
 

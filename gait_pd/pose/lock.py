@@ -1,6 +1,5 @@
 """The lock on one walker: who is followed, and when someone is the same person again."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,7 +16,8 @@ from gait_pd.pose.track import Track
 from gait_pd.skeleton import MIRROR
 
 _SETTING_OFF, _WALKING = 0.14, 0.3  # distances walked, in crop sizes: about 0.3 m and 0.7 m
-_NEARER = 1.4  # a walker this much larger takes the lock from another
+_BACKGROUND = 0.33  # a walker whose crop is under this share of the image's height is far away,
+_NEARER = 1.4  # and gives way to one who is this much larger
 _LOST_S = 0.65  # unseen for this long, a person must be recognised again
 _WAIT_S = 6.0  # for this long, the lock is kept for a walker who has left
 _MEMORY_S = 20.0
@@ -29,7 +29,7 @@ class Lock:
     """Follows one person in every frame, and watches the others a few times a second.
 
     The walker is preferred to anyone who sits or stands, and keeps the lock from other walkers
-    unless they are much nearer. With no walker, the most prominent person is followed.
+    unless it is far in the background. With no walker, the most prominent person is followed.
     """
 
     def __init__(self, backend: Backend, ids: Iterator[int]) -> None:
@@ -47,7 +47,7 @@ class Lock:
             self._advance(self._followed, frame, time_s, silhouette)
         self._watch_others(frame, time_s)
         self._look(frame, time_s)
-        if chosen := self._choose(time_s):
+        if chosen := self._choose(time_s, frame.height):
             self._follow(chosen, time_s)
             if silhouette and (pose := self._estimate(frame, chosen.pose.crop, silhouette)):
                 chosen.pose = pose
@@ -162,7 +162,7 @@ class Lock:
         self._others = [track for track in self._others if track not in lost]
         self._gone = [track for track in self._gone if time_s - track.seen_s < _MEMORY_S]
 
-    def _choose(self, time_s: float) -> Track | None:
+    def _choose(self, time_s: float, height: int) -> Track | None:
         """Whoever should take the lock now, among those seen in this frame."""
         present = [track for track in self._others if track.seen_s == time_s]
         walking = [track for track in present if track.walked(time_s) >= _SETTING_OFF]
@@ -171,11 +171,12 @@ class Lock:
         if missed and (back := [track for track in present if self._is_back(track, missed, time_s)]):
             return min(back, key=lambda track: missed.unlike(track.colours))
         if holder := self._followed:
-            walked = holder.walked(time_s)
+            walked, far = holder.walked(time_s), holder.crop.size < _BACKGROUND * height
             eligible = [
                 track
                 for track in walking
-                if track.crop.size > _NEARER * holder.crop.size or (walked < _WALKING and track.walked(time_s) > walked)
+                if (far and track.crop.size > _NEARER * holder.crop.size)
+                or (walked < _WALKING and track.walked(time_s) > walked)
             ]
         elif missed and missed.walked(missed.seen_s) >= _WALKING and time_s - missed.seen_s < _WAIT_S:
             eligible = [
@@ -211,10 +212,8 @@ class Lock:
 
 
 def _same_place(one: Pose, other: Pose) -> bool:
-    offsets = one.points[body.TRUNK, :2].reshape(2, 2, 2).mean(1) - other.points[body.TRUNK, :2].reshape(2, 2, 2).mean(
-        1
-    )
-    return math.sqrt((offsets**2).sum(axis=1).mean()) < 0.07 * other.body.size
+    offsets = body.spine(one.points) - body.spine(other.points)
+    return bool(np.linalg.norm(offsets) < 0.1 * other.body.size)
 
 
 def _prominence(track: Track) -> float:

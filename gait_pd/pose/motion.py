@@ -28,7 +28,8 @@ class Motion:
         if time_s - self._time_s < _INTERVAL_S:
             return
         self._time_s = time_s
-        stride = max(round(max(frame.width, frame.height) / _THUMBNAIL_PX / 2), 1)
+        shorter, longer = sorted((frame.width, frame.height))
+        stride = max(min(round(longer / _THUMBNAIL_PX / 2), shorter // 16), 1)
         sampled = frame.brightness()[stride // 2 :: stride, stride // 2 :: stride].astype(np.float32)
         picture = cv2.blur(cv2.resize(sampled, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3))
         if self._background.shape != picture.shape:

@@ -31,13 +31,13 @@ class Yolo:
     def __init__(self, settings: PoseSettings) -> None:
         path = _exported(settings.weights)
         try:
-            self._network = Network(path, settings.reduced_precision)
-            (output,) = self._network(images=np.zeros((1, 3, _PIXELS, _PIXELS), np.float32)).values()
+            self.network = Network(path, settings.reduced_precision)
+            (output,) = self.network(images=np.zeros((1, 3, _PIXELS, _PIXELS), np.float32)).values()
         except Exception as error:  # ONNX Runtime's errors have no base class of their own
             raise InputError(f"{path} is not a YOLO-pose network exported with imgsz={_PIXELS}") from error
         if output.shape[1] != 5 + 3 * len(COCO):
             raise InputError(f"{path} does not give one class with COCO's 17 joints")
-        self.device = self._network.device
+        self.device = self.network.device
 
     def detect(self, frame: Frame, region: Crop) -> list[Crop]:
         return [_around(points) for points in self._people(region.cut(frame, _PIXELS), region)]
@@ -49,7 +49,7 @@ class Yolo:
 
     def _people(self, picture: np.ndarray, crop: Crop) -> list[np.ndarray]:
         """Each person's points, averaged over the boxes that found them, which is steadier than the best box's."""
-        (output,) = self._network(images=cv2.dnn.blobFromImage(picture, 1 / 255)).values()
+        (output,) = self.network(images=cv2.dnn.blobFromImage(picture, 1 / 255)).values()
         rows = output[0, :, output[0, 4] > 0.25]
         rows = rows[np.argsort(-rows[:, 4])]
         people = []

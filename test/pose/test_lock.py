@@ -69,6 +69,11 @@ def test_a_much_nearer_walker_takes_the_lock_from_one_in_the_background():
     assert people(Scene(far, near).followed(5)) == [{0}, {1}]
 
 
+def test_someone_who_crosses_nearer_the_camera_does_not_interrupt_a_walk():
+    passer_by = Figure(BLUE, moving((2, 520), (5, -40)), 190)
+    assert people(Scene(Figure(RED, CROSSING), passer_by).followed(6)) == [{0}]
+
+
 def test_a_panning_camera_does_not_make_a_bystander_walk():
     walker = Figure(RED, moving((0, 100), (5, 450)))
     followed = Scene(walker, Figure(BLUE, moving((0, 460)), 190), pan=moving((0, 0), (5, 300))).followed(3.5)

@@ -61,14 +61,14 @@ def steps_of(keypoints):
     return [step for segment in found for step in segment.steps if not step.excluded]
 
 
-def assert_same_steps(steps, clean, time_s=0.01, length_m=0.01):
+def assert_same_steps(steps, clean):
     assert len(clean) >= 4
     assert [step.side for step in steps] == [step.side for step in clean]
     differences = [
         (a.heel_strike_s - b.heel_strike_s, a.step_length_m - b.step_length_m)
         for a, b in zip(steps, clean, strict=True)
     ]
-    assert (np.abs(differences).mean(axis=0) < (time_s, length_m)).all()
+    assert (np.abs(differences).mean(axis=0) < (0.01, 0.01)).all()
 
 
 def assert_follows_the_woman(keypoints, joints):
@@ -121,12 +121,12 @@ def test_full_precision_finds_the_same_steps(walk, clean_steps):
 def test_recordings_as_they_come_give_the_same_steps(stage, walk, clean_steps, tmp_path, name, scale, how):
     size = round(1472 * scale / 2) * 2, round(512 * scale / 2) * 2
     path = write_video(tmp_path / name, [cv2.resize(image, size) for image in walk], **how)
-    assert_same_steps(steps_of(run(stage, Video(path))), clean_steps, length_m=0.015)
+    assert_same_steps(steps_of(run(stage, Video(path))), clean_steps)
 
 
 def test_dropped_frames_give_the_same_steps(stage, walk, clean_steps):
     kept = [frame for index, frame in enumerate(frames_of(walk)) if index % 7 not in (3, 5)]
-    assert_same_steps(steps_of(run(stage, kept)), clean_steps, length_m=0.015)
+    assert_same_steps(steps_of(run(stage, kept)), clean_steps)
 
 
 def test_mirroring_swaps_the_sides_and_shifting_the_clock_changes_nothing(stage, walk):
@@ -171,6 +171,12 @@ def test_repeated_stamps_and_a_new_image_size_are_survived_and_ids_are_never_reu
     smaller = frames_of([image[:, 400:] for image in walk[28:36]], frames[-1].stamp_ns + 1)
     keypoints = run(stage, [*frames, replace(frames[-1]), *smaller])
     assert NOBODY < keypoints[7].track_id == keypoints[8].track_id < keypoints[-1].track_id
+
+
+@pytest.mark.parametrize("shape", [(16, 16), (16, 800), (401, 17)])
+def test_noise_of_any_shape_shows_nobody(stage, shape):
+    images = np.random.default_rng(0).integers(0, 256, (8, *shape, 3), np.uint8)
+    assert {frame.track_id for frame in run(stage, frames_of(images))} == {NOBODY}
 
 
 def test_check_names_the_device(demo):

@@ -34,6 +34,7 @@ def two_planes(order):
     return np.vstack([planar[:96], planar[96:].reshape(2, -1)[::order].T.reshape(48, 160)])
 
 
+LUMA, COLOURS = two_planes(1)[:96], two_planes(1)[96:].repeat(2, axis=0)
 PIXELS = {
     "rgb8": RGB,
     "bgr8": RGB[..., ::-1],
@@ -42,8 +43,8 @@ PIXELS = {
     "bgra8": cv2.cvtColor(RGB, cv2.COLOR_RGB2BGRA),
     "rgb16": (RGB.astype(np.uint16) * 256 + 7).astype(">u2"),
     "bgr16": RGB[..., ::-1].astype("<u2") * 16,  # a 12-bit sensor
-    "yuv422": cv2.cvtColor(RGB, cv2.COLOR_RGB2YUV_UYVY),
-    "yuv422_yuy2": cv2.cvtColor(RGB, cv2.COLOR_RGB2YUV_YUY2),
+    "yuv422": np.dstack([COLOURS, LUMA]),
+    "yuv422_yuy2": np.dstack([LUMA, COLOURS]),
     "nv12": two_planes(1),
     "nv21": two_planes(-1),
     **{f"bayer_{order}8": mosaic(order) for order in ("rggb", "bggr", "gbrg", "grbg")},
