@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -170,6 +171,7 @@ def graph(separate=False, parameters=None, **arguments):
         if separate:
             world.processes = stack.enter_context(running(plan(settings, parameters)))
         else:
+            stack.enter_context(patch("gait_pd.nodes.base.TICK_S", 0.3))  # most of a test is waiting for ticks
             host = stack.enter_context(Host([*ros_arguments(settings), "--disable-external-lib-logs"]))
             for process in plan(settings, parameters):
                 for name, overrides in json.loads(process.environment[PARAMETERS]).items():

@@ -20,6 +20,7 @@ from gait_pd.nodes.convert import set_stamp
 from gait_pd.nodes.settings import LifecycleSettings, read_settings
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+TICK_S = 1.0
 _NOTICE_S = 5.0
 
 
@@ -54,7 +55,7 @@ class GaitNode(LifecycleNode):
         self._failure: Exception | None = None
         self._notices: dict[str, tuple[float, str]] = {}
         self._diagnostics = self.advertise(topics.DIAGNOSTICS)
-        self.every(1.0, self._diagnose)
+        self.every(TICK_S, self._diagnose)
 
     def load(self) -> None:
         """Configure: load models and open files."""

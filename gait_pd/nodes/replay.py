@@ -64,8 +64,10 @@ def replay(
         if not host.ended.is_set() or player.pacing.lost:
             raise RuntimeError("a node stopped or lost messages before the recording was through")
         sent = player.pacing.sent
-        expected = sent["assessment"], sent[topics.node_name("recovery", LATERAL)] if watch else 0
-        _until(graph, lambda: (len(walks), frames.taken) >= expected, "the last results did not arrive")
+        _until(graph, lambda: len(walks) >= sent["assessment"], "the last results did not arrive")
+        if watch:
+            recovery = topics.node_name("recovery", LATERAL)
+            _until(graph, lambda: frames.taken + frames.lost >= sent[recovery], "the last keypoints did not arrive")
     return walks
 
 

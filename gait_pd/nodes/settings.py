@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gait_pd.errors import InputError
-from gait_pd.parameters import S, Settings, parameter
+from gait_pd.parameters import Declaration, S, Settings, parameter
 
 if TYPE_CHECKING:
     from rclpy.node import Node
@@ -71,17 +71,21 @@ class ViewerSettings(Settings):
     overlay: bool = parameter(False, "Publish the side view with the skeleton drawn on it.")
 
 
+def allowed(declared: Declaration) -> str:
+    limits = " to ".join(f"{limit:g}" for limit in declared.limits or ())
+    return ", ".join(filter(None, declared.choices)) or f"{limits} {declared.unit}".strip()
+
+
 def read_settings(node: "Node", kind: type[S]) -> S:
     """Declare the fields of `kind` as read-only parameters, and check the values that they were given."""
     from rcl_interfaces.msg import ParameterDescriptor
 
     values: dict[str, Any] = {}
     for name, declared in kind.declarations().items():
-        allowed = ", ".join(declared.choices) or " to ".join(f"{limit:g}" for limit in declared.limits or ())
         # Dynamic typing admits 2 for 2.0, and leaves a wrong type to the declaration's own message.
         descriptor = ParameterDescriptor(
             description=declared.description,
-            additional_constraints=f"{allowed} {declared.unit}".strip(),
+            additional_constraints=allowed(declared),
             read_only=True,
             dynamic_typing=True,
         )

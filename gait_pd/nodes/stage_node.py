@@ -134,7 +134,8 @@ class StageNode(GaitNode):
 
     def start(self) -> None:
         self._adjust_inputs()
-        self.session_changed()
+        if self.session.active:
+            self.session_changed()
 
     def stop(self) -> None:
         self._adjust_inputs()
@@ -165,7 +166,7 @@ class StageNode(GaitNode):
             source.open() if self.active and wanted() else source.close()
 
     def hear_session(self, session: Session) -> None:
-        changed = (session.id, session.active) != (self.session.id, self.session.active)
+        changed = session.active != self.session.active or (session.active and session.id != self.session.id)
         self.session = session
         if changed and self.active:
             self._adjust_inputs()

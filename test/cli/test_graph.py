@@ -49,7 +49,10 @@ def test_the_demo_clip_shows_on_every_topic_and_gives_the_result_of_analyze(worl
     assert result(capsys, "graph", *options, "--namespace", world.namespace, "--record", tmp_path / "bag") == expected
     assert len(expected["steps"]) >= 4
     until(lambda: all(heard.values()) and images and world.heard["assessment"] and world.heard["/diagnostics"])
-    assert len(heard[topics.KEYPOINTS]) == len(heard[topics.RECOVERED])
+    raw, recovered = (
+        [m.header.stamp for m in heard[t] if not m.flow.end] for t in (topics.KEYPOINTS, topics.RECOVERED)
+    )
+    assert raw == recovered
 
     with AnyReader([tmp_path / "bag"]) as bag:
         assert {"Keypoints", "Step", "Assessment"} <= {c.msgtype.rpartition("/")[2] for c in bag.connections}

@@ -190,7 +190,8 @@ def test_when_the_frontal_view_goes_the_lateral_one_carries_on_and_says_so():
 def test_continuous_mode_assesses_each_passer_by_as_soon_as_they_have_gone():
     with graph(mode="continuous") as world:
         world.wait_for_session()
-        start_ns = 0
+        world.feed(quiet := empty_room(walk()[0], 8))
+        start_ns = quiet[-1].stamp_ns + 33_333_333
         for count, walker in enumerate((HEALTHY, PARKINSONIAN), 1):
             frames = walk(walker, passes=1, start_ns=start_ns)  # with one id, as for two who look alike
             gone = empty_room(frames[-1], 3)

@@ -25,7 +25,7 @@ from sensor_msgs.msg import CompressedImage, Image  # isort: skip
 
 PIXELS = np.full((48, 64, 3), 128, np.uint8)
 JPEG = cv2.imencode(".jpg", PIXELS)[1].tobytes()
-POSED = next(frame for frame in simulate(passes=1).keypoints(LATERAL) if frame.state.all())
+POSED = max(simulate(passes=1).keypoints(LATERAL), key=lambda frame: frame.state.sum())
 STAMPS = itertools.count(10**9, 33_333_333)
 ALL = "pose_lateral,recovery_lateral,steps,classifier,assessment"
 
