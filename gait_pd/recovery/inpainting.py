@@ -61,9 +61,9 @@ def network_inputs(axes: Coordinates, xy: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def inpaint(network: Network, time_s: np.ndarray, xy: np.ndarray, stature_px: np.ndarray) -> np.ndarray:
-    """Estimates of `BODY` in every frame."""
+    """Estimates of `BODY` in every frame; NaN if there is no trunk, or the frames are too far apart."""
     axes = Coordinates.of(time_s, xy, stature_px)
-    if not np.isfinite(axes.origin * axes.scale).all():
+    if not np.isfinite(axes.origin * axes.scale).all() or np.median(np.diff(time_s)) > _SEEN_WITHIN_S:
         return np.full((len(xy), len(BODY)), HIDDEN)
     batch = {name: values[None] for name, values in network_inputs(axes, xy).items()}
     return axes.pixels(as_complex(network(**batch)["filled"][0]))

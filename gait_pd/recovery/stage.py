@@ -97,7 +97,7 @@ class RecoveryStage:
         time_s, max_gap_s = clip.time_s, self._settings.max_gap_s
         self._reported |= (clip.state != MISSING).any(axis=0)
         xy = np.where(clip.state == MISSING, HIDDEN, confident(clip.points, self._settings.min_confidence))
-        size = stature_px(time_s, xy)
+        in_view, size = np.isfinite(xy).any(axis=1), stature_px(time_s, xy)
         order = source_joints(time_s, xy, size) + len(JOINTS) * np.arange(len(xy))[:, None]
         xy = xy.take(order)
         xy[misshapen(xy, size)] = HIDDEN
@@ -109,6 +109,7 @@ class RecoveryStage:
         rows = slice(first, end)
         wanted = np.zeros(xy.shape, bool)
         wanted[rows] = fillable(gaps, xy, size, (clip.image_width, clip.image_height), max_gap_s)[rows] & self._reported
+        wanted &= in_view[:, None]
         xy = np.where(wanted, self._fill(gaps, xy, size, wanted), xy)[rows]
 
         order, hidden, found = order[rows], gaps.hidden[rows], np.isfinite(xy)

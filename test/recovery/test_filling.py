@@ -28,6 +28,11 @@ def test_a_gap_with_nothing_after_it_is_filled_from_before():
     assert error(walk()[:95], slice(75, 95)) < 0.05
 
 
+def test_frames_too_sparse_for_the_network_are_interpolated():
+    true, gap = walk()[::5], slice(10, 14)
+    assert error(true, gap) == error(true, gap, method="interpolation")
+
+
 def test_short_gaps_are_filled_to_the_level_of_the_noise():
     assert error(walk(), slice(60, 63)) < 0.01
 

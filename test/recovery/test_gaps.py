@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from occlusions import LEGS, hidden, recovered, walk
 
-from gait_pd.items.keypoints import MISSING, RECOVERED, Clip
+from gait_pd.items.keypoints import MISSING, NOBODY, RECOVERED, Clip
 from gait_pd.recovery.gaps import PARTS
 from gait_pd.simulator import PARKINSONIAN
 from gait_pd.skeleton import COCO, INDEX, JOINTS
@@ -24,8 +24,12 @@ def test_the_limit_is_a_setting():
     assert not recovered(hidden(walk(), slice(50, 60), LEGS), max_gap_s=0.2).state[50:60, LEGS].any()
 
 
-def test_frames_with_nobody_stay_empty():
-    result = recovered(hidden(walk(), slice(60, 63), slice(None)))
+@pytest.mark.parametrize("track_id", [NOBODY, 0])
+def test_frames_with_nobody_stay_empty(track_id):
+    frames = hidden(walk(), slice(60, 63), slice(None))
+    for frame in frames[60:63]:
+        frame.track_id = track_id
+    result = recovered(frames)
     assert not result.state[60:63].any()
     assert np.isnan(result.points[60:63, :, :2]).all()
 

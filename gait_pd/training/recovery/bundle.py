@@ -44,7 +44,7 @@ The last checkpoint is kept. Seed {seed}.
 
 @dataclass(frozen=True)
 class Options(Settings):
-    steps: int = parameter(8000, "Batches that the gap filler is trained on.", limits=(1, 1_000_000))
+    steps: int = parameter(6000, "Batches that the gap filler is trained on.", limits=(1, 1_000_000))
 
 
 def train(cohort: Path, out: Path, options: Options, seed: int = 0, about: str = "") -> None:
@@ -74,7 +74,7 @@ def read_walks(cohort: Path) -> dict[str, list[Walk]]:
 
 def write_networks(walks: Sequence[Walk], out: Path, options: Options, seed: int = 0) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    gated = train_gated(walks, -(-options.steps // 4), seed)
+    gated = train_gated(walks, -(-options.steps // 3), seed)
     filler = train_filler(walks, options.steps, seed)
     batch = occluded_batch(walks, 2, np.random.default_rng(seed))
     example = {name: batch[name] for name in ("body", "travel")}

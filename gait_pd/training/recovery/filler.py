@@ -19,12 +19,12 @@ _DILATIONS = (1, 2, 4, 8, 16, 1, 3, 9, 1)
 class GapFiller(nn.Module):
     """Dilated convolutions over time, which reach 2.3 s each way: a stride beyond the middle of the longest gap."""
 
-    def __init__(self, width: int = 96, dropout: float = 0.1) -> None:
+    def __init__(self, width: int = 96, dropout: float = 0.05) -> None:
         super().__init__()
         self.enter = nn.Conv1d(5 * len(BODY) + 3, width, 3, padding=1)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in _DILATIONS)
         self.layers = nn.ModuleList(nn.Conv1d(width, width, 3, padding=step, dilation=step) for step in _DILATIONS)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = nn.Dropout1d(dropout)
         self.leave = nn.Linear(width, 3 * len(BODY))
         nn.init.zeros_(self.leave.weight)
         nn.init.zeros_(self.leave.bias)
@@ -36,7 +36,7 @@ class GapFiller(nn.Module):
         joints = torch.cat([2 * guess, _GAIN * (guess - usual), seen], -1)
         state = self.enter((torch.cat([joints.flatten(2), travel], -1) * present).mT).mT
         for norm, layer in zip(self.norms, self.layers, strict=True):
-            state = state + self.dropout(layer((functional.relu(norm(state)) * present).mT).mT)
+            state = state + self.dropout(layer((functional.relu(norm(state)) * present).mT)).mT
         shift, trust = self.leave(state).unflatten(-1, (-1, 3)).split(2, -1)
         # The sightings at a gap's ends are often the worst, so the network says how far to trust the line between them.
         return usual + trust.sigmoid() * (guess - usual) + shift / _GAIN
