@@ -31,7 +31,8 @@ def confident(points: np.ndarray, min_confidence: float) -> np.ndarray:
     doubtful = points[..., 2] <= min_confidence * 0.34
     doubtful[:, _LEGS[:4]] = low[:, _LEGS[:4]]
     doubtful[:, _LEGS[4:]] |= low[:, _LEGS[4:]] & low[:, _LEGS[:2] * 3]  # a foot goes with its ankle
-    return np.where((distance_px > 0) & (distance_px < _MAX_PX) & ~(doubtful & low), xy, HIDDEN)
+    usable = (distance_px > 0) & (distance_px < _MAX_PX) & np.isfinite(points[..., 2])
+    return np.where(usable & ~(doubtful & low), xy, HIDDEN)
 
 
 def misshapen(xy: np.ndarray, stature_px: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """The recovery stage: keypoints in, the same frames out, repaired and filled."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gait_pd.items.keypoints import MISSING, NOBODY, RECOVERED, Clip, Keypoints
@@ -16,6 +18,7 @@ _BLOCK_S, _AHEAD_S, _HISTORY_S = 2.005, 0.805, 3.005
 _JUMP_S = 1.505  # a longer pause between stamps starts a new stream
 _MAX_FRAMES = 4096  # held at once, whatever the stamps say
 _RECOVERED_CONFIDENCE = 0.3
+_NO_POINTS = np.tile(np.array([np.nan, np.nan, 0], np.float32), (len(JOINTS), 1))
 
 
 class RecoveryStage:
@@ -41,8 +44,10 @@ class RecoveryStage:
         self._stamp_ns = item.stamp_ns
         if item.track_id != NOBODY:
             self._person = item
-        elif not self._held:
-            return [*ready, item]
+        else:
+            item = replace(item, points=_NO_POINTS.copy(), state=np.zeros_like(item.state))
+            if not self._held:
+                return [*ready, item]
         if not self._held:
             self._due_ns = item.stamp_ns + round((_BLOCK_S + _AHEAD_S) * 1e9)
         self._held.append(item)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from occlusions import LEGS, copied, hidden, pushed, recovered, swapped, walk
 
-from gait_pd.items.keypoints import MISSING, NOBODY, OBSERVED, RECOVERED, Clip, Keypoints
+from gait_pd.items.keypoints import NOBODY, OBSERVED, RECOVERED, Clip, Keypoints
 from gait_pd.recovery.settings import RecoverySettings
 from gait_pd.recovery.stage import RecoveryStage
 from gait_pd.simulator import PARKINSONIAN
@@ -77,8 +77,6 @@ def test_any_stream_comes_out_whole_in_order_and_consistent(seed, method):
         lost = ~kept | (rng.random(len(JOINTS)) < rng.choice([0, 0.2, 0.95]))
         frame.points[lost] = rng.choice([np.nan, np.inf, 0, 5, 1e30])
         frame.track_id = int(rng.choice([0, 1, NOBODY], p=[0.94, 0.02, 0.04]))
-        if frame.track_id == NOBODY:
-            frame.points[:], frame.state[:] = np.nan, MISSING
         if rng.random() < 0.05:
             frame.stamp_ns = frames[row - 1].stamp_ns + int(rng.choice([0, 1, -(10**8), 10**12]))
     out = pushed(frames, method=method)
