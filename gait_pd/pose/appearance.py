@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from gait_pd.pose.backend import Pose
-from gait_pd.pose.body import ANKLES, HIPS, KNEES, SHOULDERS
+from gait_pd.pose.body import CHAIN
 
 # Samples lie along the trunk, the thighs and the shanks, and a little to each side of them (in crop sizes).
 _ALONG = np.linspace(0.1, 0.9, 12).reshape(-1, 1, 1, 1)
@@ -24,7 +24,7 @@ _CHROMA = _soft_bins(40 * np.tanh(np.arange(-128, 128) / 40), np.linspace(-36, 3
 
 def histograms(pose: Pose, width: int, height: int) -> np.ndarray:
     """Colour histograms of the trunk, the thighs and the shanks, as (part, side, bin). Zero for a part unseen."""
-    joints = pose.points[[SHOULDERS, HIPS, KNEES, ANKLES]]
+    joints = pose.points[CHAIN]
     seen = ((joints[..., :2] >= 0) & (joints[..., :2] < (width, height))).all(axis=2) & (joints[..., 2] > 0.3)
     ends = pose.crop.from_image(joints[..., :2])
     ends[:2] = (ends[:2] + ends[:2].mean(axis=1, keepdims=True)) / 2  # the trunk's middle, not its outline

@@ -7,18 +7,18 @@ from gait_pd.skeleton import INDEX, pair
 SHOULDERS, HIPS, KNEES, ANKLES, EARS = map(pair, ("shoulder", "hip", "knee", "ankle", "ear"))
 TRUNK = SHOULDERS + HIPS
 LOWER_LEGS = np.transpose([KNEES, ANKLES, pair("heel"), pair("toe")])  # a row for each side
-_CHAIN = [SHOULDERS, HIPS, KNEES, ANKLES]
+CHAIN = np.array([SHOULDERS, HIPS, KNEES, ANKLES])
 
 
 def skeleton_length(points: np.ndarray) -> float:
     """Trunk, thigh and shank end to end, in pixels: about 0.77 statures, whatever the posture seen from the side."""
-    trunk, thigh, shank = np.linalg.norm(np.diff(points[_CHAIN, :2], axis=0), axis=2).max(axis=1)
+    trunk, thigh, shank = np.linalg.norm(np.diff(points[CHAIN, :2], axis=0), axis=2).max(axis=1)
     return float(max(trunk + thigh + shank, 2.3 * trunk))  # the trunk alone, if the legs are cut off or foreshortened
 
 
 def spine(points: np.ndarray) -> np.ndarray:
     """The middle of the shoulders and the middle of the hips."""
-    return points[_CHAIN[:2], :2].mean(axis=1)
+    return (points[CHAIN[:2, 0], :2] + points[CHAIN[:2, 1], :2]) / 2
 
 
 def is_upright(points: np.ndarray) -> bool:
@@ -33,4 +33,4 @@ def ankle_gap(points: np.ndarray) -> float:
 
 def facing(points: np.ndarray) -> float:
     """How far the nose is to the right of the ears, in pixels."""
-    return float(points[INDEX["nose"], 0] - points[EARS, 0].mean())
+    return float(points[INDEX["nose"], 0] - (points[EARS[0], 0] + points[EARS[1], 0]) / 2)

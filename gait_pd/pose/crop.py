@@ -21,9 +21,11 @@ class Crop:
 
     def matrix(self) -> np.ndarray:
         """The (2, 3) map from the crop, which runs from 0 to 1 each way, to the image."""
-        cos, sin = math.cos(self.angle_rad), math.sin(self.angle_rad)
-        axes = self.size * np.array([[cos, -sin], [sin, cos]]) * (-1 if self.mirrored else 1, 1)
-        return np.column_stack([axes, (self.x, self.y) - axes.sum(axis=1) / 2])
+        cos, sin = self.size * math.cos(self.angle_rad), self.size * math.sin(self.angle_rad)
+        across = (-cos, -sin) if self.mirrored else (cos, sin)
+        return np.array(
+            [(a, b, centre - (a + b) / 2) for a, b, centre in zip(across, (-sin, cos), (self.x, self.y), strict=True)]
+        )
 
     def to_image(self, points: np.ndarray) -> np.ndarray:
         matrix = self.matrix()
@@ -59,8 +61,10 @@ class Crop:
 
 def warp(image: np.ndarray, matrix: np.ndarray, pixels: int, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:
     """The square that `matrix` maps from 0..1 into `image`."""
-    axes = matrix[:, :2] / pixels
-    centres = np.column_stack([axes, matrix[:, 2] + axes.sum(axis=1) / 2 - 0.5])  # OpenCV counts from pixel centres
+    # OpenCV counts from the centres of pixels.
+    centres = np.array(
+        [(a / pixels, b / pixels, start + (a + b) / pixels / 2 - 0.5) for a, b, start in matrix.tolist()]
+    )
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(image, centres, (pixels, pixels), flags=flags, borderMode=border)
 

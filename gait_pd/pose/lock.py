@@ -98,12 +98,13 @@ class Lock:
         return [self._followed, *self._others] if self._followed else self._others
 
     def _watch_others(self, frame: Frame, time_s: float) -> None:
-        """Advance the one who has waited longest past their turn. Those who keep still get few turns."""
+        """Advance the one who has waited longest past their turn. The still and the far-off get few turns."""
         walker = self._walker(time_s)
 
         def due_s(track: Track) -> float:
             moves = track.tried_s > track.seen_s or any(covers(track.crop, box) for box in self._motion.boxes)
-            return track.tried_s + (0.49 if not moves else 0.19 if walker else 0.06)
+            matters = moves and (not walker or track.crop.distance(walker.crop) < 0.7)
+            return track.tried_s + (0.49 if not matters else 0.19 if walker else 0.06)
 
         track = min(self._others, key=due_s, default=None)
         if track and due_s(track) <= time_s:

@@ -22,7 +22,7 @@ class Motion:
         self.camera_moves = False
         self._time_s = -math.inf
         self._background: np.ndarray = np.empty(0)
-        self._previous = self._background
+        self._previous: np.ndarray = np.empty(0)
 
     def update(self, frame: Frame, time_s: float) -> None:
         if time_s - self._time_s < _INTERVAL_S:
