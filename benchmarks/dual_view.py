@@ -26,7 +26,7 @@ from gait_pd.training.tasks import PARKINSON
 
 PEOPLE = 60
 SIGNS = "control", "sway", "control", "arms"
-DUAL = Options(views="dual", members=1, epochs=12)
+DUAL = Options(views="dual", members=1)
 FORMS = {
     "Lateral": replace(DUAL, views="lateral"),
     "Frontal": replace(DUAL, views="frontal"),

@@ -91,7 +91,7 @@ def _train(
 
     phase: Schedule | None = schedule
     while phase:
-        size = phase.epoch_size or len(train)
+        size = phase.epoch_size or max(len(train), phase.least_epoch_size)
         optimise(
             network, replace(phase, epoch_size=size, batch_size=min(phase.batch_size, size)), draw, loss, error, seed
         )

@@ -28,6 +28,7 @@ class Schedule:
     weight_decay: float = 0.0
     betas: tuple[float, float] = (0.9, 0.999)
     epoch_size: int = 0  # samples drawn in an epoch; 0 for as many as there are
+    least_epoch_size: int = 0  # with an `epoch_size` of 0, so that a small cohort is not undertrained
     members: int = 1  # networks that are averaged, each with its checkpoint chosen on another inner fold
     balance: bool = True  # draw people, and the classes of the first task, evenly
     choose_by: str = "loss"  # what a checkpoint is chosen by: "loss" or "f1"

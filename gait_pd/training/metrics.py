@@ -12,6 +12,7 @@ from gait_pd.training.dataset import group_ids
 Metrics = Callable[[np.ndarray, np.ndarray], dict[str, float]]
 _RESAMPLES = 500
 _Z = 1.96
+_TRUTHS = np.linspace(0, 1, 10_001)
 
 
 def auc(labels: np.ndarray, scores: np.ndarray) -> float:
@@ -54,31 +55,42 @@ def with_intervals(
 ) -> dict[str, list[float]]:
     """Each metric as its value and the ends of its 95% interval, from resampling people.
 
-    Resampling cannot see mistakes that did not happen, so a rate's interval is at least Wilson's for its people.
+    Resampling cannot see mistakes that did not happen, so the interval of a rate or an AUC is at least the score
+    interval for its number of people.
     """
     rng, people = np.random.default_rng(0), group_ids(subjects)
     rows, count = np.arange(len(people)), people.max() + 1
     resamples = [np.repeat(rows, rng.multinomial(count, [1 / count] * count)[people]) for _ in range(_RESAMPLES)]
     draws, result = [metrics(labels[chosen], predictions[chosen]) for chosen in resamples], {}
-    behind = {"accuracy": people, "sensitivity": people[labels == 1], "specificity": people[labels == 0]}
+    groups = {"sensitivity": labels == 1, "specificity": labels == 0, "precision": predictions > 0.5}
+    behind = {"accuracy": count, **{name: len(set(people[group])) for name, group in groups.items()}}
     for name, value in metrics(labels, predictions).items():
         found = [draw[name] for draw in draws if np.isfinite(draw[name])]
         ends = list(np.quantile(found, [0.025, 0.975])) if found else [nan, nan]
         if found and (rate := name.removeprefix("flag_")) in behind:
-            ends += wilson(value, len(set(behind[rate])))
+            ends += _score_interval(value, 1 / behind[rate])
+        elif found and name == "auc":
+            ends += _score_interval(value, _auc_spread(behind["sensitivity"], behind["specificity"]))
         result[name] = [value, float(min(ends)), float(max(ends))]
     return result
-
-
-def wilson(rate: float, count: int) -> tuple[float, float]:
-    centre, half = rate + _Z**2 / (2 * count), _Z * np.sqrt(rate * (1 - rate) / count + _Z**2 / (4 * count**2))
-    return (centre - half) / (1 + _Z**2 / count), (centre + half) / (1 + _Z**2 / count)
 
 
 def predictive_values(sensitivity: float, specificity: float, prevalence: float) -> tuple[float, float]:
     """The share of flags that are right, and the share of those not flagged who are indeed negative."""
     true_yes, true_no = sensitivity * prevalence, specificity * (1 - prevalence)
     return _ratio(true_yes, true_yes + 1 - prevalence - true_no), _ratio(true_no, true_no + prevalence - true_yes)
+
+
+def _score_interval(value: float, spread: float | np.ndarray) -> list[float]:
+    """The truths t from which `value` is not too far, if its variance is t (1 - t) spread. For a rate, Wilson's."""
+    plausible = _TRUTHS[(value - _TRUTHS) ** 2 <= _Z**2 * _TRUTHS * (1 - _TRUTHS) * spread]
+    return [plausible.min(initial=value), plausible.max(initial=value)]
+
+
+def _auc_spread(positives: int, negatives: int) -> np.ndarray:
+    """Hanley and McNeil's, made symmetric in the two groups."""
+    shared = (1 - _TRUTHS) / (2 - _TRUTHS) + _TRUTHS / (1 + _TRUTHS)
+    return (1 + ((positives + negatives) / 2 - 1) * shared) / (positives * negatives)
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -34,9 +34,9 @@ def test_more_samples_of_the_same_people_do_not_narrow_an_interval():
 
 def test_a_perfect_score_on_a_few_people_is_not_certain():
     labels = np.arange(10) % 2
-    assert with_intervals(binary_metrics, labels, 1.0 * labels, np.arange(10))["sensitivity"] == pytest.approx(
-        [1, 0.566, 1], abs=0.001
-    )
+    found = with_intervals(binary_metrics, labels, 1.0 * labels, np.arange(10))
+    assert found["sensitivity"] == found["precision"] == pytest.approx([1, 0.566, 1], abs=0.001)
+    assert 0.6 < found["auc"][1] < 0.8
 
 
 def test_most_flags_are_wrong_when_the_disease_is_rare():

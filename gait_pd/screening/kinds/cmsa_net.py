@@ -41,7 +41,7 @@ class Options(Settings):
     all_points: bool = parameter(
         False, "Show the network the nose, the far arm and the confidences, as the paper does."
     )
-    posture: bool = parameter(False, "Show the network where each joint is, as the paper does, not just how it moves.")
+    posture: bool = parameter(True, "Show the network where each joint is, as the paper does, not just how it moves.")
     priors: bool = parameter(False, "Correct the output by sex, age, height, weight, BMI, shoe size and step duration.")
     parallel: bool = parameter(True, "Give each view a stream of its own, rather than joining them at the input.")
     cross_attention: bool = parameter(True, "Let the two streams attend to each other after every layer.")

@@ -38,11 +38,7 @@ class ZScore(nn.Module):
 
 
 class Motion(nn.Module):
-    """Each joint's movement about its mean place on the trunk.
-
-    Build, and where a pose network puts a joint, then cannot matter. Nor can a stoop, which a small cohort
-    confounds with them.
-    """
+    """Each joint's movement about its mean place on the trunk, which neither build nor posture can alter."""
 
     trunk: Tensor
 
@@ -115,7 +111,7 @@ def schedule(options: Options) -> Schedule:
     if options.schedule == "paper":
         main = Schedule(1000, 3072, lambda done: _rate(done, 1e-4), 0.01, (0.9, 0.99), balance=False, choose_by="f1")
     else:
-        main = Schedule(12, 32, lambda done: _rate(done, 2e-3), 0.01, (0.9, 0.99), epoch_size=800, members=3)
+        main = Schedule(8, 32, lambda done: _rate(done, 2e-3), 0.01, (0.9, 0.99), least_epoch_size=800, members=3)
     main = replace(main, epochs=options.epochs or main.epochs, members=options.members or main.members, part="backbone")
     correction = replace(main, epochs=max(1, main.epochs // 2), part="correction")
     return replace(main, then=correction if options.priors else None)

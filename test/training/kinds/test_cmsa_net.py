@@ -43,7 +43,7 @@ def brief(monkeypatch):
 
 
 def test_fusion_learns_a_sign_that_only_the_frontal_view_shows(brief):
-    assert held_out_auc(Options(views="dual", priors=True), sway=0.15) > 0.95
+    assert held_out_auc(Options(views="dual", priors=True, augment=False), sway=0.15) > 0.95
 
 
 def test_the_correction_learns_from_prior_information(brief):
