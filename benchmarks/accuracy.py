@@ -2,9 +2,11 @@
 
 usage: python benchmarks/accuracy.py DATA --models DIR [--plot docs/images/agreement.png]
 
-DIR keeps one event model for each fold. Those that are not there yet are trained.
+DIR keeps one event model for each fold. Those that are not there yet are trained, a quarter as long as the
+shipped one.
 """
 
+import json
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -35,19 +37,19 @@ from gait_pd.training.events.train import FOLDS, folds_of, train
 MATCH_S = 0.15
 SETUPS = HEIGHT, CAMERA, PAIR = "Side view and height", "One mounted camera", "Calibrated pair"
 STRESSES = {
-    "30 fps": Conditions(),
     "15 fps": Conditions(fps=15),
     "60 fps": Conditions(fps=60),
     "30 fps, a fifth dropped": Conditions(dropped=0.2),
     "30 fps, no heels or toes": Conditions(feet=False),
 }
 TIMES = {"Heel strike": "heel_strike_s", "Toe-off": "toe_off_s", "Step time": "step_time_s"}
+_STORED = "side", "start_s", "toe_off_s", "heel_strike_s", "step_time_s"
 UNITS = {"s": (1000, "ms"), "m": (100, "cm"), "m/s": (100, "cm/s")}
 
 
 @dataclass(frozen=True)
 class Outcome:
-    group: str
+    group: str  # empty where only the events are known
     pairs: list[tuple[Step, Step]]  # true and found
     missed: list[bool]
     invented: list[bool]
@@ -68,7 +70,7 @@ def analyse(items: Iterable[Item], person: Person, model: Path, truth: list[Step
     pairs = [(truth[row], usable[column]) for row, column in np.argwhere(near)]
     labelled = [any(t.start_s + MATCH_S < s.heel_strike_s < t.heel_strike_s + MATCH_S for t in truth) for s in usable]
     needed = [not step.excluded for step in truth]
-    true = {} if group == "video" else true_measures([step for step, _ in pairs])
+    true = true_measures([step for step, _ in pairs]) if group else {}
     measures = {
         m.name: (true[m.name], m.value, m.uncertainty)
         for m in measure_walk(steps, (), found[-1].scale)
@@ -90,6 +92,21 @@ def filmed(trials: Sequence[Motion], models: dict[str, Path], setup: str, condit
         items += [frame for frames in zip(*(walk.frames[view] for view in views), strict=True) for frame in frames]
         person = Person(height_m=trial.height_m * (setup == HEIGHT))
         outcomes.append(analyse(items, person, models[trial.subject], walk.steps, trial.group))
+    return outcomes
+
+
+def stored(folder: Path, models: dict[str, Path]) -> list[Outcome]:
+    """The healthy walks of a folder that was filmed beforehand, from the side."""
+    outcomes = []
+    for path in sorted(folder.glob("*/truth.json")):
+        truth = json.loads(path.read_text())
+        if truth["group"] == "healthy":
+            steps = [
+                Step(0, 0, *(step[name] or np.nan for name in _STORED), excluded="end" * step["at_edge"])
+                for step in truth["steps"]
+            ]
+            items, model = read_recording(path.with_name("lateral.npz")), models[path.parent.name.split("_")[0]]
+            outcomes.append(analyse(items, Person(), model, steps, ""))
     return outcomes
 
 
@@ -203,12 +220,13 @@ def main() -> None:
     trials, films = read_trials(args.data / "mocap"), read_films(args.data / "koa_pd_nm")
     for fold in range(FOLDS):
         if not (path := args.models / f"fold{fold}").exists():
-            train(trials, films, path, fold)
+            train(trials, films, path, fold, count=8000, epochs=8)
     models = {subject: args.models / f"fold{fold}" for subject, fold in folds_of(trials, films).items()}
 
     setups = {setup: filmed(trials, models, setup, Conditions()) for setup in SETUPS}
     people = {
         "Healthy, captured": [one for one in setups[HEIGHT] if one.group == "healthy"],
+        "Healthy, stored": stored(args.data / "walks", models),
         "Patients, captured": [one for one in setups[HEIGHT] if one.group == "parkinson"],
         "Real video": [
             analyse(
@@ -216,7 +234,7 @@ def main() -> None:
                 Person(),
                 models[film.subject],
                 labelled_steps(film),
-                "video",
+                "",
             )
             for film in films
         ],

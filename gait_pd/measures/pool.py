@@ -9,15 +9,15 @@ from gait_pd.items.results import Measure
 from gait_pd.items.walk import Episode, Scale, Step
 from gait_pd.measures.catalogue import CATALOGUE
 from gait_pd.measures.series import Series
-from gait_pd.measures.signs import column, festination, hesitations, posture
+from gait_pd.measures.signs import begins_a_run, column, festination, hesitations, is_left, posture
 from gait_pd.measures.timed_up_and_go import timed_up_and_go
 from gait_pd.steps.floor.lengths import SLIDING
 
 # Errors that one person's steps share, because each foot lands and lifts in its own way.
-_CONTACT_OFFSET_S = 0.008  # of a toe-off against a heel strike
-_FOOT_OFFSET_S = 0.008  # of one foot's events against the other's
+_CONTACT_OFFSET_S = 0.010  # of a toe-off against a heel strike
+_FOOT_OFFSET_S = 0.010  # of one foot's events against the other's
 _LENGTH_OFFSET_STATURES = 0.001
-_FOOT_OFFSET_STATURES = 0.007
+_FOOT_OFFSET_STATURES = 0.009
 _WIDTH_OFFSET_M = 0.003
 
 
@@ -57,7 +57,7 @@ def measure_walk(steps: Sequence[Step], episodes: Sequence[Episode], scale: Scal
 
 def _times(steps: Sequence[Step]) -> tuple[Series, Series, Series, Series]:
     """Step, swing and stance time, and double support as a percentage."""
-    left = np.array([step.side == "left" for step in steps], bool)
+    left = is_left(steps)
     strike_sd_s, time_s = np.nan_to_num(column(steps, "heel_strike_sd_s")), column(steps, "step_time_s")
     both_sd_s = np.hypot(strike_sd_s, np.nan_to_num(column(steps, "toe_off_sd_s")))
     # Feet that are hard to time from step to step are also timed further off as a whole.
@@ -79,7 +79,7 @@ def _times(steps: Sequence[Step]) -> tuple[Series, Series, Series, Series]:
 
 
 def _lengths(steps: Sequence[Step], unit: str, scale: Scale) -> Series:
-    values, left = column(steps, f"step_length_{unit}"), np.array([step.side == "left" for step in steps], bool)
+    values, left = column(steps, f"step_length_{unit}"), is_left(steps)
     stature = 1.7 if unit == "m" else 1.0
     relative = float(np.nan_to_num(scale.relative_sd, nan=0.02))
     offsets = stature * _LENGTH_OFFSET_STATURES, stature * _FOOT_OFFSET_STATURES
@@ -100,9 +100,9 @@ def _per_second(length: Series, time: Series) -> Series:
 
 def _within_passes(time: Series, steps: Sequence[Step]) -> Series:
     """For their mean: successive step times share a strike, whose error cancels."""
-    passes = np.sum(column(steps, "start_s") != np.roll(column(steps, "heel_strike_s"), 1))
+    passes = begins_a_run(steps).sum()
     # A pass with an odd number of steps also keeps one foot's offset.
-    noise = np.hypot(time.noise, time.side_offset / 3)
+    noise = np.hypot(time.noise, time.side_offset / 2.5)
     return replace(time, noise=noise * np.sqrt(passes / max(len(steps), 1)))
 
 

@@ -12,6 +12,7 @@ from gait_pd.items.results import Measure
 Z95 = 1.96
 STEPS_FOR_MEAN, STEPS_A_SIDE_FOR_ASYMMETRY, STEPS_FOR_VARIABILITY = 2, 2, 30
 _NOISE_DOUBT = 0.5  # how well a walk's noise variance is known, as a share
+_GAIN_DOUBT = 0.05  # how fully a step's departure from the usual is registered, as a share
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Series:
         value = float(spreads[np.searchsorted(fits.cumsum(), fits.sum() / 2)])
         nearest = np.argsort(abs(spreads - value))
         reach = abs(spreads[nearest[np.searchsorted(fits[nearest].cumsum(), 0.95 * fits.sum())]] - value)
-        return Measure(name, value, float(np.hypot(reach, Z95 * self.relative * value)))
+        return Measure(name, value, float(np.hypot(reach, Z95 * np.hypot(self.relative, _GAIN_DOUBT) * value)))
 
     def asymmetry(self, name: str) -> Measure:
         """The absolute difference of the left and right means. Its square is freed of the noise's variance."""

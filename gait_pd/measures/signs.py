@@ -16,9 +16,18 @@ def column(steps: Sequence[Step], name: str) -> np.ndarray:
     return np.array([getattr(step, name) for step in steps], float)
 
 
+def is_left(steps: Sequence[Step]) -> np.ndarray:
+    return np.array([step.side == "left" for step in steps], bool)
+
+
+def begins_a_run(steps: Sequence[Step]) -> np.ndarray:
+    """Which steps do not start where the one before ended."""
+    return column(steps, "start_s") != np.roll(column(steps, "heel_strike_s"), 1)
+
+
 def posture(steps: Sequence[Step]) -> list[Measure]:
     """The arms' swing, asymmetry and carriage, trunk lean and knee range, from the usable steps."""
-    left, rightwards = np.array([step.side == "left" for step in steps], bool), column(steps, "direction") > 0
+    left, rightwards = is_left(steps), column(steps, "direction") > 0
 
     def series(values: np.ndarray, noise_deg: float, offset_deg: float, relative: float, parts: str) -> Series:
         withheld = f"the {parts} were not seen well for a whole stride"
@@ -50,10 +59,10 @@ def _arm_asymmetry(arms: Series) -> Measure:
 
 def festination(steps: Sequence[Step]) -> Measure:
     """The rate at which usable steps both shorten and quicken along a pass: the lesser of the two, or 0."""
-    steps = [step for step in steps if step.step_length_statures == step.step_length_statures]
-    runs = np.cumsum(column(steps, "start_s") != np.roll(column(steps, "heel_strike_s"), 1))
+    steps = [step for step in steps if np.isfinite(step.step_length_statures)]
+    runs = np.cumsum(begins_a_run(steps))
     # Each foot in each run is compared with itself, so that neither a limp nor a slower pass looks like a trend.
-    groups = np.unique(2 * runs + [step.side == "left" for step in steps], return_inverse=True)[1]
+    groups = np.unique(2 * runs + is_left(steps), return_inverse=True)[1]
     sizes = np.bincount(groups)
     if len(steps) < _STEPS_FOR_TREND or (freedom := len(steps) - len(sizes) - 1) < 3:
         return Measure("festination_pct", reason=f"needs {_STEPS_FOR_TREND} steady steps in a row, with their lengths")

@@ -33,7 +33,7 @@ def cmsa_net_landings(body: Body, side: int) -> np.ndarray:
     if np.isfinite(height).sum() < RATE_HZ // 2:
         return np.empty(0)
     height = savgol_filter(resample(body.time_s, height, body.time_s), 11, 3) / np.nanmedian(body.stature_px)
-    return body.time_s[find_peaks(-height, distance=0.6 * RATE_HZ, prominence=0.01, wlen=3 * RATE_HZ)[0]]
+    return body.time_s[find_peaks(-height, distance=0.6 * RATE_HZ, prominence=0.01)[0]]
 
 
 def cmsa_net_cycles(body: Body, angles: Angles) -> list[Cycle]:

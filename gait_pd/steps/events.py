@@ -20,7 +20,7 @@ NEARNESS_WIDTH = 1.5  # samples; nearness is a Gaussian bump of this width and h
 _APART = 8  # samples within which one foot cannot have two events of a kind
 # Most of the deviation that the network states is shared by a person's steps, and it understates the noise of real
 # video, which shows better in how far neighbouring samples disagree. These shares fit the errors on unseen people.
-_STATED_SHARE, _SPREAD_SHARE = 0.4, 2.1
+_STATED_SHARE, _SPREAD_SHARE = 0.4, 2.5
 
 
 @dataclass(frozen=True, order=True)

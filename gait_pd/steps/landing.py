@@ -15,7 +15,7 @@ from gait_pd.steps.events import STRIKE, Event
 LANDING_SAMPLES = 6
 _TRIED = np.arange(-2, 3)  # samples around the network's strike
 _LARGEST_MISFIT = 0.8  # beyond it, the landing is flat-footed or badly tracked, and the template knows nothing of it
-_LARGEST_OFFSET_S = 0.03
+_LARGEST_OFFSET_S = 0.05
 _PRIOR_LANDINGS = 2  # the weight of "no offset"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from math import ceil, floor, inf, nan
+from math import ceil, floor, inf, isnan, nan
 
 import numpy as np
 
@@ -62,9 +62,9 @@ class Walk:
             self._block_s = now_s
         if frame.track_id != NOBODY:
             self.track_id, self._seen_s = frame.track_id, now_s
-            if self._first_s != self._first_s:
+            if isnan(self._first_s):
                 self._first_s = now_s
-        left = now_s - self._seen_s > _ABSENCE_S and self._first_s == self._first_s
+        left = now_s - self._seen_s > _ABSENCE_S and not isnan(self._first_s)
         if left or now_s - self._block_s > _BLOCK_S or self._is_over(now_s):
             return self._segment(settle=left, last=False)
         return None
@@ -84,7 +84,7 @@ class Walk:
         self._note_movement([episode.end_s for episode in episodes])
         steps: list[Step] = []
         cycles: list[Cycle] = []
-        if self._first_s == self._first_s:
+        if not isnan(self._first_s):
             self._clip = self._clip.followed_by(new.between(self._first_s, inf))
             steps, cycles = self._advance(settle)
             if not settle and self._is_over(now_s):
@@ -92,9 +92,9 @@ class Walk:
                 steps, cycles = steps + more_steps, cycles + more_cycles
             if settle:
                 self._new_pass()
-        self.tally.add(new, steps)
         if last := last or self._is_over(now_s):
             episodes += self._episodes.flush()
+        self.tally.add(new, steps)
         self._index += 1
         frontal = self._floor.frontal(new, self._origin_ns)
         return Segment(

@@ -16,7 +16,6 @@ from gait_pd.training.export import export_onnx
 from gait_pd.training.loop import Schedule, Tensors, optimise
 
 FOLDS = 3
-WINDOWS, EPOCHS = 20_000, 12
 
 
 def folds_of(*collections: Sequence[Motion | Film]) -> dict[str, int]:
@@ -25,16 +24,23 @@ def folds_of(*collections: Sequence[Motion | Film]) -> dict[str, int]:
     return {subject: index % FOLDS for subjects in names for index, subject in enumerate(subjects)}
 
 
-def train(trials: Sequence[Motion], films: Sequence[Film], folder: Path, without_fold: int | None = None) -> None:
-    """Train for a fixed time and keep the last checkpoint, so that nothing is chosen on held-out people."""
+def train(
+    trials: Sequence[Motion],
+    films: Sequence[Film],
+    folder: Path,
+    without_fold: int | None = None,
+    count: int = 20_000,
+    epochs: int = 12,
+) -> None:
+    """Train on `count` windows and keep the last checkpoint, so that nothing is chosen on held-out people."""
     kept = {subject for subject, fold in folds_of(trials, films).items() if fold != without_fold}
     trials = [trial for trial in trials if trial.subject in kept]
-    windows = make_windows(trials, [film for film in films if film.subject in kept], WINDOWS)
+    windows = make_windows(trials, [film for film in films if film.subject in kept], count)
     torch.manual_seed(0)
     network = EventNetwork(windows["legs"].shape[2])
 
     def draw(rng: np.random.Generator, size: int) -> dict[str, np.ndarray]:
-        rows = rng.integers(WINDOWS, size=size)
+        rows = rng.integers(count, size=size)
         return {name: values[rows] for name, values in windows.items()}
 
     def loss(network: EventNetwork, batch: Tensors) -> torch.Tensor:
@@ -44,7 +50,7 @@ def train(trials: Sequence[Motion], films: Sequence[Film], folder: Path, without
     def rate(done: float) -> float:
         return 8e-3 * min(20 * done, 1 - done)
 
-    optimise(network, Schedule(EPOCHS, 48, rate, weight_decay=0.05, epoch_size=WINDOWS), draw, loss)
+    optimise(network, Schedule(epochs, 48, rate, weight_decay=0.05, epoch_size=count), draw, loss)
     folder.mkdir(parents=True, exist_ok=True)
     np.savez(folder / TEMPLATE, **vars(fit_template(trials)))
     example = {"legs": windows["legs"][:1].astype(np.float32)}

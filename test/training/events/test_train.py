@@ -53,9 +53,10 @@ def test_training_leaves_a_fold_out_and_writes_a_model_that_loads(tmp_path, monk
         seen.extend(one.subject for one in (*trials, *films))
         return make_windows(trials, films, count)
 
-    for name, value in (("WINDOWS", 8), ("EPOCHS", 1), ("make_windows", spy)):
-        monkeypatch.setattr(train, name, value)
-    train.train([TRIAL, replace(TRIAL, subject="c")], [FILM, replace(FILM, subject="d")], tmp_path, without_fold=1)
+    monkeypatch.setattr(train, "make_windows", spy)
+    train.train(
+        [TRIAL, replace(TRIAL, subject="c")], [FILM, replace(FILM, subject="d")], tmp_path, 1, count=8, epochs=1
+    )
     assert seen == ["a", "b"]
     assert load_event_model(tmp_path).network(legs=np.zeros((1, 2, CHANNELS, 50), "f"))["events"].shape[-1] == 50
 
