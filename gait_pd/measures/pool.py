@@ -14,8 +14,8 @@ from gait_pd.measures.timed_up_and_go import timed_up_and_go
 from gait_pd.steps.floor.lengths import SLIDING
 
 # Errors that one person's steps share, because each foot lands and lifts in its own way.
-_CONTACT_OFFSET_S = 0.010  # of a toe-off against a heel strike
-_FOOT_OFFSET_S = 0.010  # of one foot's events against the other's
+_CONTACT_OFFSET_S = 0.011  # of a toe-off against a heel strike
+_FOOT_OFFSET_S = 0.012  # of one foot's events against the other's
 _LENGTH_OFFSET_STATURES = 0.001
 _FOOT_OFFSET_STATURES = 0.009
 _WIDTH_OFFSET_M = 0.003
@@ -63,7 +63,7 @@ def _times(steps: Sequence[Step]) -> tuple[Series, Series, Series, Series]:
     # Feet that are hard to time from step to step are also timed further off as a whole.
     blur_s = float(np.median(both_sd_s)) if len(steps) else 0.0
     offset_s, foot_s = float(np.hypot(_CONTACT_OFFSET_S, blur_s)), float(np.hypot(_FOOT_OFFSET_S, blur_s / 2))
-    swing = Series(column(steps, "swing_time_s"), left, both_sd_s, offset_s, 1.4 * foot_s, 0, "no toe-off was found")
+    swing = Series(column(steps, "swing_time_s"), left, both_sd_s, offset_s, 1.5 * foot_s, 0, "no toe-off was found")
     percent = 100 / time_s
     return (
         Series(time_s, left, np.sqrt(2) * strike_sd_s, side_offset=2 * foot_s),

@@ -20,7 +20,7 @@ NEARNESS_WIDTH = 1.5  # samples; nearness is a Gaussian bump of this width and h
 _APART = 8  # samples within which one foot cannot have two events of a kind
 # Most of the deviation that the network states is shared by a person's steps, and it understates the noise of real
 # video, which shows better in how far neighbouring samples disagree. These shares fit the errors on unseen people.
-_STATED_SHARE, _SPREAD_SHARE = 0.4, 2.5
+_STATED_SHARE, _SPREAD_SHARE = 0.5, 2.5
 
 
 @dataclass(frozen=True, order=True)
@@ -57,6 +57,7 @@ def find_events(network: Network, body: Body) -> list[Event]:
     output = network(legs=features(body)[None])["events"][0]  # (side, kind, 3, frames)
     nearness = np.exp(-np.logaddexp(0, -output[:, :, 0]))
     seen = np.isfinite(body.points[:, ANKLE:]).any(axis=1)
+    least_sd_s = _jitter_limit(body)
     events = []
     for side, kind in np.ndindex(2, 2):
         near, (_, offset, log_sd) = nearness[side, kind], output[side, kind]
@@ -70,5 +71,16 @@ def find_events(network: Network, body: Body) -> list[Event]:
             votes_s = body.time_s[rows] + offset[rows] / RATE_HZ
             sd_s = hypot(_STATED_SHARE * np.exp(weights @ log_sd[rows]) / RATE_HZ, _SPREAD_SHARE * votes_s.std())
             mass = near[max(peak - 5, 0) : peak + 6].sum() / (NEARNESS_WIDTH * np.sqrt(2 * np.pi))
-            events.append(Event(float(weights @ votes_s), kind, side, sd_s, float(mass)))
+            events.append(Event(float(weights @ votes_s), kind, side, max(sd_s, least_sd_s), float(mass)))
     return sorted(events)
+
+
+def _jitter_limit(body: Body) -> float:
+    """No event is timed much better than a swinging foot takes to cross the keypoints' jitter."""
+    feet = body.points[:, ANKLE:].real
+    # The fourth difference holds the jitter, whose deviation is a third of its median size, and little of the motion.
+    rough_px, moves_px = abs(np.diff(feet, 4, axis=0)), abs(feet[3:] - feet[:-3])
+    rough_px, moves_px = np.sort(rough_px[rough_px >= 0]), np.sort(moves_px[moves_px >= 0])
+    if not len(rough_px) or not (speed_px := moves_px[len(moves_px) * 19 // 20] * RATE_HZ / 3):
+        return 0.0
+    return min(float(0.4 * rough_px[len(rough_px) // 2] / speed_px), 0.015)

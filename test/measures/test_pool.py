@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from stepping import column, nearest, segments_of, steady
+from stepping import column, nearest, segments_of, steady, steps_of
 
 from gait_pd.items.walk import HESITATION, Scale
 from gait_pd.measures.catalogue import CATALOGUE, CHARACTERISTICS, DOMAINS
@@ -11,8 +11,10 @@ from gait_pd.measures.curves import CurvePool
 from gait_pd.measures.pool import measure_walk
 from gait_pd.simulator import HEALTHY, PARKINSONIAN, Walker, simulate
 
+PAIR = Scale("pair", 0.005)
 
-def measured(steps, scale=Scale("pair", 0.005)):  # noqa: B008
+
+def measured(steps, scale=PAIR):
     return {measure.name: measure for measure in measure_walk(steps, (), scale)}
 
 
@@ -85,3 +87,9 @@ def test_festination_is_shortening_with_quickening():
     assert hurrying.value == pytest.approx(2, abs=0.4)
     assert hurrying.value > hurrying.uncertainty
     assert festination(HEALTHY).value < festination(HEALTHY).uncertainty
+
+
+@pytest.mark.parametrize("asymmetry_s", [0, 0.06])
+def test_a_limp_is_measured_in_full_and_none_is_invented(asymmetry_s):
+    walk = simulate(Walker(step_time_asymmetry_s=asymmetry_s, step_time_sd_s=0), 4)
+    assert measured(steps_of(walk.keypoints()))["step_time_asymmetry_s"].value == pytest.approx(asymmetry_s, abs=0.008)
