@@ -1,8 +1,8 @@
-"""BlazePose (Bazarevsky et al. 2020, arXiv:2006.10204), run from its weights without MediaPipe.
+"""Google's BlazePose, run from its weights without MediaPipe.
 
 Departures from MediaPipe's pipeline:
 
-- Nothing is smoothed, because smoothing delays heel strikes.
+- No point is smoothed, because smoothing delays heel strikes.
 - The mask's branch, half of the network's cost, runs only when a silhouette is wanted.
 - Confidence is mostly the heat map's peak. MediaPipe's visibility is low for the far leg of a side
   view, which is placed well; the peak falls only when the network cannot find the joint.
@@ -28,7 +28,7 @@ from gait_pd.skeleton import BLAZEPOSE, JOINTS
 
 _DETECTOR_PX, _LANDMARKS_PX = 224, 256
 _CENTRE, _TOP = 33, 34  # two extra points: between the hips, and above the head on a circle around the body
-_CROP_PER_RADIUS = 2.4  # MediaPipe has 2.5; feet are steadier at 2.4, and below 2.25 the crop shrinks past them
+_CROP_PER_RADIUS = 2.4  # feet are steadiest at 2.35 to 2.5; at 2.2 the crop shrinks past them
 _DETECTOR = {"boxes": "Identity", "scores": "Identity_1"}
 _LANDMARKS = {"points": "Identity", "presence": "Identity_1", "heat": "Identity_3"}
 _WITH_MASK = {**_LANDMARKS, "mask": "Identity_2"}

@@ -44,6 +44,7 @@ class Lock:
         self._motion.update(frame, time_s)
         self._forget(time_s)
         if self._followed:
+            self._lose_among_doubles(self._followed, time_s)
             self._advance(self._followed, frame, time_s, silhouette)
         self._watch_others(frame, time_s)
         self._look(frame, time_s)
@@ -119,9 +120,18 @@ class Lock:
             other.companions.add(followed.id)
         elif _same_place(other.pose, followed.pose):
             self._others.remove(other)
-            alike = appearance.difference(other.colours, followed.colours) < _SAME_CLOTHES_ELSEWHERE
-            if followed.id in other.companions and alike and other.heading() * followed.heading() >= 0:
-                followed.id = next(self._ids)  # nothing will tell which of the two comes out
+
+    def _lose_among_doubles(self, followed: Track, time_s: float) -> None:
+        """Give a new id when someone dressed alike is about to merge: nothing will tell which one comes out."""
+        for other in self._others:
+            if (
+                followed.id in other.companions
+                and other.expected(time_s).distance(followed.expected(time_s)) < 0.12
+                and abs(other.crop.growth(followed.crop)) < 0.25
+                and other.heading() * followed.heading() >= 0
+                and appearance.difference(other.colours, followed.colours) < _SAME_CLOTHES_ELSEWHERE
+            ):
+                followed.id = next(self._ids)
 
     def _look(self, frame: Frame, time_s: float) -> None:
         """Start a track for each person whom the search finds."""

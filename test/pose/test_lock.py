@@ -58,8 +58,9 @@ def test_a_double_who_passes_the_other_way_is_not_followed():
     assert followed[0][1] > 5.5
 
 
-def test_no_id_spans_a_double_who_overtakes():
-    double = Figure(RED, moving((1.5, -20), (7, 460)))
+@pytest.mark.parametrize("start_s", [1.3, 1.5, 1.7, 2.1])
+def test_no_id_spans_a_double_who_overtakes(start_s):
+    double = Figure(RED, moving((start_s, -20), (start_s + 5.5, 460)))
     followed = Scene(Figure(RED, moving((0, 60), (8, 380))), double).followed(6.5)
     assert people(followed)[0] == {0} and len(followed) > 1
 
