@@ -56,7 +56,7 @@ class AssessmentNode(StageNode):
 
     def start(self) -> None:
         super().start()
-        self._set_session(msg.Session(id=random.getrandbits(32)))
+        self._set_session(msg.Session(id=self.session.id or random.randrange(1, 2**31)))
         self._steer()
 
     def stop(self) -> None:
@@ -113,8 +113,9 @@ class AssessmentNode(StageNode):
     def _begin(self, person: Person, walk_end_s: float, goal: Goal | None = None) -> None:
         self._served, self._broken = goal, None
         paced = self._control.mode == RECORDING and not goal
-        session = msg.Session(active=True, paced=paced, walk_end_s=float(walk_end_s), person=to_message(person))
-        session.id = (self.session.id + 1) % 2**32
+        session = msg.Session(active=True, goal=bool(goal), paced=paced, walk_end_s=float(walk_end_s))
+        session.person = to_message(person)
+        session.id = self.session.id + 1
         self._set_session(session)
 
     def _set_session(self, session: Any) -> None:

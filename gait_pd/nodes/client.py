@@ -80,7 +80,13 @@ class Run:
             self._ended.set()
 
     def _once_accepted(self, call: Callable[[], object]) -> None:
-        self._client.soon(lambda: self.done or (call() if self._handle else self._waiting.append(call)))
+        def act() -> None:
+            if not self._handle:
+                self._waiting.append(call)
+            elif not self.done:
+                call()
+
+        self._client.soon(act)
 
     def _take_handle(self, future: Any) -> None:
         self._handle = future.result()

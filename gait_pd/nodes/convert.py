@@ -4,7 +4,7 @@ import array
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import cache
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -24,8 +24,9 @@ _SHAPES = {
 
 
 def to_message(item: Any) -> Any:
-    message = getattr(msg, type(item).__name__)()
-    for name, convert in _writers(type(item)):
+    kind: Any = type(item)
+    message = getattr(msg, kind.__name__)()
+    for name, convert in _writers(kind):
         setattr(message, name, convert(getattr(item, name)))
     if hasattr(item, "stamp_ns"):
         set_stamp(message, item.stamp_ns)
@@ -33,7 +34,7 @@ def to_message(item: Any) -> Any:
 
 
 def from_message(kind: type[T], message: Any) -> T:
-    values = {name: convert(getattr(message, name)) for name, convert in _readers(kind)}
+    values = {name: convert(getattr(message, name)) for name, convert in _readers(cast(Any, kind))}
     if hasattr(message, "header"):
         values["stamp_ns"] = stamp_ns(message)
     return kind(**values)

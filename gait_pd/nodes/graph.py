@@ -13,6 +13,7 @@ from gait_pd.items.person import Person
 from gait_pd.nodes import topics
 from gait_pd.nodes.privacy import DISTRIBUTED
 from gait_pd.nodes.settings import (
+    RECORDING,
     CameraFiles,
     CameraSettings,
     ControlSettings,
@@ -141,6 +142,8 @@ def changed(settings: Settings) -> dict[str, Any]:
 
 def _node_names(settings: GraphSettings, recording: "Recording | None") -> list[str]:
     sources = [source for view in VIEWS if (source := getattr(settings, view))]
+    if settings.mode == RECORDING and not (sources or recording or settings.lateral_topic or settings.nodes):
+        raise InputError("give lateral, a video, bag or keypoint file")
     camera = "camera" if sources and not recording else ""
     if camera and not _are_live(sources):
         if not settings.lateral:
@@ -182,7 +185,7 @@ def _parameters(
     role = topics.role_and_view(name)[0]
     if role == OPERATOR:
         return dict(further.get(role, {}))
-    known = {"use_sim_time", *(key for kind in (LifecycleSettings, *ROLES[role]) for key in kind.declarations())}
+    known = {"use_sim_time", *LifecycleSettings.declarations()}.union(*(kind.declarations() for kind in ROLES[role]))
     values = {key: value for key, value in changed(settings).items() if key in known}
     if role == "player" and "recorder" in names:
         values["wait_for"] = "recorder"

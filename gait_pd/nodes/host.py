@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import rclpy
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
-from rclpy.lifecycle import LifecycleNode
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from gait_pd.errors import InputError
 from gait_pd.nodes import topics
+from gait_pd.nodes.base import GaitNode
 from gait_pd.nodes.privacy import confined
 
 N = TypeVar("N", bound=Node)
@@ -83,8 +83,8 @@ class Host:
             executor.wake()
             thread.join()
         for node in self._nodes:
-            if isinstance(node, LifecycleNode):
-                node.on_shutdown(None)
+            if isinstance(node, GaitNode) and node.active:
+                node.trigger_shutdown()
         for executor, _ in self._spinning:
             executor.shutdown()
         for node in self._nodes:

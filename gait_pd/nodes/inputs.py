@@ -62,7 +62,7 @@ class Input:
             return
         self.close()
         self.kind, self._qos, self._number, self.last_s = kind, qos, None, time.monotonic()
-        callback = self._wake if _GIVES_MESSAGE_INFO else lambda message: self._wake(message, {})
+        callback: Any = self._wake if _GIVES_MESSAGE_INFO else lambda message: self._wake(message, {})
         self._subscription = self._node.create_subscription(kind, self.name, callback, qos, raw=self._raw)
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ament_index_python.packages import get_package_share_directory
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 
 from gait_pd.errors import InputError
@@ -14,17 +15,16 @@ from gait_pd.nodes.graph import EXECUTABLE, GraphSettings, Process, changed, pla
 from gait_pd.nodes.main import BAD_INPUT
 from gait_pd.nodes.settings import RECORDING
 from gait_pd.parameters import S
-from launch import LaunchDescription
 
 
-def describe(required: str = "", **defaults: Any) -> LaunchDescription:
+def describe(**defaults: Any) -> LaunchDescription:
     """Every field of `GraphSettings` is an argument, and for a recording every field of `Person` too."""
     defaults["params_file"] = str(Path(get_package_share_directory("gait_pd"), "config", "params.yaml"))
     kinds = (GraphSettings, Person) if defaults.get("mode") == RECORDING else (GraphSettings,)
     arguments = [
         DeclareLaunchArgument(
             name,
-            default_value=None if name == required else _text(defaults.get(name, declared.default)),
+            default_value=_text(defaults.get(name, declared.default)),
             description=declared.description,
         )
         for kind in kinds

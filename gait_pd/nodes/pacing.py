@@ -39,9 +39,9 @@ class Pacing:
     def report(self, node: str, topic: str, taken: int, sent: int) -> None:
         if node in self._also and (node, topic) not in self.edges:
             self._unheard.discard(node)
-            for (_, name), edge in list(self.edges.items()):
+            for (_, name), beside in list(self.edges.items()):
                 if name == topic:
-                    self.edges[node, topic] = Edge(edge.sender, edge.window)
+                    self.edges[node, topic] = Edge(beside.sender, beside.window)
         if (edge := self.edges.get((node, topic))) is None:
             return
         restart = max(self.sent.get(node, 0) - sent, 0)  # a respawned node counts from zero

@@ -55,9 +55,13 @@ class PlayerNode(GaitNode):
         self._session = Session()
         self._thread: Thread | None = None
         self.pacing = self._new_pacing()
-        self.playing = False  # has begun to
+        self._playing_for = 0  # the id of the latest session that it has begun to play for
         self._progress = Input(self, topics.PROGRESS.name, [Progress], topics.PROGRESS.depth, self._on_progress)
         self.create_subscription(Session, topics.SESSION.name, self._on_session, LATCHED)
+
+    @property
+    def has_begun(self) -> bool:
+        return self._playing_for > 0
 
     def start(self) -> None:
         self._progress.open()
@@ -124,7 +128,7 @@ class PlayerNode(GaitNode):
         wait(self._is_read, 0.05)
         with self._changed:
             self.pacing.begin()
-        self.playing = True
+        self._playing_for = session.id
         for item in self._timed(recording):
             wait(self.pacing.has_room)
             self._send(item)
@@ -167,7 +171,7 @@ class PlayerNode(GaitNode):
         with self._changed:
             self.pacing.count(self._first.of(view))
         if self._first is topics.KEYPOINTS:
-            self._outputs[view].send(item)
+            self._outputs[view].send(item, self._playing_for)
         else:
             end = set_stamp(Image(encoding=topics.END_OF_IMAGES), self.newest_stamp_ns)
             self._frames[view].publish(image_message(item) if isinstance(item, Frame) else end)

@@ -5,7 +5,7 @@ ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST does not: a host that names this one as 
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -24,16 +24,36 @@ _OVERRIDES = (
     "FASTDDS_BUILTIN_TRANSPORTS",
     "FASTDDS_ENVIRONMENT_FILE",
 )
-_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+# All of a shared-memory segment is resident, so only those who send images get a large one.
 _IMAGE_SEGMENT, _SMALL_SEGMENT = str(64 << 20), str(4 << 20)
 
 
 @contextmanager
 def confined(publishes_images: bool = False) -> Iterator[None]:
     """The environment in which to initialise rclpy and make the process's first node, which is when DDS reads it."""
+    own = next(filter(None, map(os.environ.get, _PROFILE_VARIABLES)), "")
+    changes: dict[str, str | None] = {}
     if os.environ.get(DISTRIBUTED) == "1":
-        yield
-        return
+        text = PROFILE.with_name("distributed.xml").read_text()
+    else:
+        _check_middleware()
+        if own and Path(own) != PROFILE:
+            print(f"gait_pd: {own} is ignored without distributed:=true", file=sys.stderr)
+        own, text = "", PROFILE.read_text()
+        changes = {**dict.fromkeys(_OVERRIDES), "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT"}
+    with NamedTemporaryFile("w", suffix=".xml") as profile:
+        profile.write(text if publishes_images else text.replace(_IMAGE_SEGMENT, _SMALL_SEGMENT))
+        profile.flush()
+        changes.update(dict.fromkeys(_PROFILE_VARIABLES, own or profile.name))
+        before = {name: os.environ.get(name) for name in changes}
+        _set_environment(changes)
+        try:
+            yield
+        finally:
+            _set_environment(before)
+
+
+def _check_middleware() -> None:
     from rclpy.utilities import get_rmw_implementation_identifier
 
     if "fastrtps" not in (middleware := get_rmw_implementation_identifier()):
@@ -41,18 +61,11 @@ def confined(publishes_images: bool = False) -> Iterator[None]:
             f"gait_pd cannot keep {middleware} on this host: set RMW_IMPLEMENTATION=rmw_fastrtps_cpp, "
             f"or confine it yourself and pass distributed:=true (or set {DISTRIBUTED}=1)"
         )
-    if own := os.environ.get(_PROFILE_VARIABLES[0]):
-        print(f"gait_pd: {own} is ignored without distributed:=true", file=sys.stderr)
-    before = {name: os.environ.pop(name, None) for name in (*_OVERRIDES, *_PROFILE_VARIABLES, _RANGE)}
-    text = PROFILE.read_text()
-    with NamedTemporaryFile("w", suffix=".xml") as profile:
-        profile.write(
-            text if publishes_images else text.replace(_IMAGE_SEGMENT, _SMALL_SEGMENT)
-        )  # all of it is resident
-        profile.flush()
-        os.environ.update({**dict.fromkeys(_PROFILE_VARIABLES, profile.name), _RANGE: "SYSTEM_DEFAULT"})
-        try:
-            yield
-        finally:
-            for name, value in before.items():
-                os.environ.pop(name, None) if value is None else os.environ.update({name: value})
+
+
+def _set_environment(values: Mapping[str, str | None]) -> None:
+    for name, value in values.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value

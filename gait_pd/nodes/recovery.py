@@ -45,9 +45,9 @@ class RecoveryNode(StageNode):
         super().tick(health)
         health.values.update(corrupt=self._corrupt, out_of_order=self._order.late)
         self.check_input(self._keypoints, health, self.view)
-        if self.streaming and not self.session.paced and self._keypoints.silent_s() > self._silence_s:
-            # A bag simply stops. A live camera has failed.
-            self._end(f"the {self.view} camera, its pose node or the network went silent" if self._live else "")
+        if self.streaming and not self.paced and self._keypoints.silent_s() > self._silence_s:
+            failed = self._live or self.session.goal  # as opposed to a bag that has simply stopped
+            self._end(f"the {self.view} camera, its pose node or the network went silent" if failed else "")
 
     def _end(self, fault: str = "") -> None:
         self.feed(End(fault))

@@ -43,7 +43,7 @@ The hints in its feedback:
 ## Launch arguments
 
 `live.launch.py` and `operator.launch.py` turn `use_respawn` on, and the latter `operator` too. `video.launch.py`
-needs `lateral`, sets `mode` to `recording`, and also takes {person}. All three default `params_file` to
+sets `mode` to `recording`, and also takes {person}. All three default `params_file` to
 [config/params.yaml](../config/params.yaml).
 
 {arguments}

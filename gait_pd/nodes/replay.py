@@ -57,7 +57,7 @@ def replay(
         overrides = {"rate": settings.rate, "wait_for": "recorder" if settings.record else ""}
         player = host.bring_up("player", overrides, recording=recording)
         host.spin()
-        _until(graph, lambda: host.ended.is_set() or player.playing, "the nodes did not find each other")
+        _until(graph, lambda: host.ended.is_set() or player.has_begun, "the nodes did not find each other")
         graph.wait(host.ended)
         if host.error:
             raise host.error

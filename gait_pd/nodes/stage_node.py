@@ -16,6 +16,9 @@ from gait_pd.nodes.convert import from_message, to_message
 from gait_pd.nodes.inputs import Input, is_live
 from gait_pd.nodes.order import End
 
+# Sessions are numbered on from a random start, so those in a bag that is played are far from this run's.
+RECENT_SESSIONS = 1000
+
 
 class Output:
     """Numbers the messages on one edge of the chain."""
@@ -23,15 +26,16 @@ class Output:
     def __init__(self, node: GaitNode, topic: topics.Topic, view: str = "") -> None:
         self.sent = 0
         self._node, self.publisher = node, node.advertise(topic, view)
+        self._kind = message_type(topic)
         self._reader = topics.node_name(topic.reader, view)
 
-    def send(self, item: Any) -> None:
+    def send(self, item: Any, session: int) -> None:
         if isinstance(item, End):
-            message = self.publisher.msg_type()
+            message = self._kind()
             message.flow.end, message.flow.fault = True, item.fault
         else:
             message = to_message(item)
-        message.flow.sequence = self.sent % 0xFFFFFFFF + 1
+        message.flow.sequence, message.flow.session = self.sent % 0xFFFFFFFF + 1, session
         self.publisher.publish(message)
         self.sent += 1
 
@@ -63,7 +67,7 @@ class StageNode(GaitNode):
     def publish(self, item: Any) -> None:
         """Send on one of the stage's outputs, or an end."""
         assert self.output
-        self.output.send(item)
+        self.output.send(item, self.session.id)
 
     def finish(self, end: End) -> list[Any]:
         """What to publish when the stream ends."""
@@ -73,6 +77,11 @@ class StageNode(GaitNode):
         """A session has begun or ended. A stream that is still open belongs to the one before."""
         if self.session.active:
             self.stage, self.streaming = self.make_stage(), False
+
+    @property
+    def paced(self) -> bool:
+        """Whether a player that waits for the nodes is the source, as opposed to a camera or `ros2 bag play`."""
+        return self.session.paced and self._progress.get_subscription_count() > 0
 
     @property
     def person(self) -> Person:
@@ -91,8 +100,11 @@ class StageNode(GaitNode):
         every = max(topic.window // 4, 1)
 
         def take(message: Any) -> None:
-            callback(message)
-            is_end = hasattr(message, "flow") and message.flow.end
+            flow = getattr(message, "flow", None)
+            # After a partition, reliable delivery brings the backlog of a session that was someone else's.
+            if not (flow and flow.session and 0 < self.session.id - flow.session < RECENT_SESSIONS):
+                callback(message)
+            is_end = flow and flow.end
             if in_chain and (is_end or source.taken % every == 0) and self.session.active:
                 self._report(source)
 
@@ -110,7 +122,7 @@ class StageNode(GaitNode):
             for result in self.stage.push(item) if self.streaming else self.finish(item):
                 self.publish(result)
         except Exception as error:
-            if self.session.paced:  # nobody is waiting in front of a camera, and the result would be wrong
+            if self.paced:  # nobody is waiting in front of a camera, and the result would be wrong
                 raise
             self.notice("stage", str(error) if isinstance(error, InputError) else traceback.format_exc())
             self.stage, self.streaming = self.make_stage(), False
@@ -126,7 +138,7 @@ class StageNode(GaitNode):
 
     def check_input(self, source: Input, health: Health, view: str) -> None:
         """Name the cause of a silent input. Only the lateral view is essential."""
-        if trouble := source.trouble(may_be_silent=self.session.paced or not self.session.active):
+        if trouble := source.trouble(may_be_silent=self.paced or not self.session.active):
             (health.errors if view == LATERAL else health.warnings).append(trouble)
 
     def load(self) -> None:

@@ -41,7 +41,7 @@ class StepsNode(StageNode):
         self.output = Output(self, topics.SEGMENTS)
         self._steps, self._episodes = self.advertise(topics.STEPS), self.advertise(topics.EPISODES)
         self._views = {view: self.follow(topics.RECOVERED, partial(self._on_keypoints, view), view) for view in VIEWS}
-        self._context = [
+        self._companions = [
             self.follow(topics.ODOMETRY, self._on_odometry, wanted=self.in_session),
             *(self.follow(topics.CAMERA_INFO, partial(self._on_lens, v), v, wanted=self.in_session) for v in VIEWS),
         ]
@@ -85,7 +85,7 @@ class StepsNode(StageNode):
         lateral = self._views[LATERAL]
         if trouble := lateral.trouble(may_be_silent=True):
             health.errors.append(trouble)
-        if not self.session.paced:
+        if not self.paced:
             if self._merger.holds_an_end and lateral.silent_s() > FRONTAL_END_S:
                 self._feed_all(self._merger.give_up_on_frontal())
             if self.streaming and lateral.silent_s() > self._silence_s:
@@ -113,7 +113,7 @@ class StepsNode(StageNode):
         frame = from_message(Keypoints, message)
         if not any(self._newest_ns.values()):  # the session's first frame
             self._merger.expect_frontal = self._has_frontal()
-            for source in self._context:
+            for source in self._companions:
                 source.drain()
         self._newest_ns[view] = frame.stamp_ns or 1
         if view == LATERAL:

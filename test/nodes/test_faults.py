@@ -106,6 +106,15 @@ def test_a_goal_during_which_two_people_walk_names_neither(world):
     assert "resident" not in [message.pseudonym for message in world.heard["assessment"]]
 
 
+def test_the_backlog_of_an_earlier_session_is_ignored(world):
+    stale = [to_message(frame) for frame in walk(PARKINSONIAN)]
+    for message in stale:
+        message.flow.session = world.heard["session"][-1].id - 1
+    world.feed(stale + walk())
+    world.end_stream()
+    assert world.walks(1)[0].measure("cadence_spm").value == pytest.approx(HEALTHY.cadence_spm, rel=0.03)
+
+
 def test_a_restarted_pose_node_breaks_both_halves_of_the_walk():
     frames = walk(passes=4)
     messages, cut = [to_message(frame) for frame in frames], in_mid_pass(frames)
