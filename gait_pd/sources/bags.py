@@ -25,7 +25,7 @@ _CAMERA_INFO, _ODOMETRY = "sensor_msgs/msg/CameraInfo", "nav_msgs/msg/Odometry"
 _NOT_CAMERAS = "silhouette", "overlay", "depth"
 # Humble's sqlite bags hold no definitions, and without ROS msg/ is not at hand. A test keeps these equal to it.
 DEFINITIONS = {
-    "gait_pd/msg/Flow": "uint32 sequence\nbool end\nstring fault",
+    "gait_pd/msg/Flow": "uint32 sequence\nuint32 session\nbool end\nstring fault",
     KEYPOINTS: "std_msgs/Header header\nstring view\nint32 track_id\nuint32 image_width\nuint32 image_height\n"
     "float32[] points\nuint8[] state\ngait_pd/Flow flow",
 }

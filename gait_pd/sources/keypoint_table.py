@@ -28,7 +28,8 @@ _Poses = tuple[np.ndarray, list[str], list[str], np.ndarray]  # each pose's time
 def read_keypoint_table(path: Path, fps: float = 0.0, image_size: tuple[int, int] | None = None) -> PointFile:
     required = [f"(.+_)?{axis}{_UNIT}|{axis}_.+" for axis in "xy"]
     rows = read_table(path, required, "of joints, such as left_ankle_x and left_ankle_y")
-    if (first := next(rows, None)) is None:
+    first = next((row for row in rows if re.search(r"\d", "".join(row.cells.values()))), None)  # past a row of units
+    if first is None:
         raise InputError(f"{path} holds no frames")
     clock, person, name = (_first_of(names, first) for names in ([*_SECONDS, *_FRAMES], _PEOPLE, _NAMES))
     columns = _joint_columns(first)

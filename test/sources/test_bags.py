@@ -26,7 +26,7 @@ def header(stamp_ns):
 
 
 def keypoints(view, end=False):
-    flow = TYPES["gait_pd/msg/Flow"](0, end, "")
+    flow = TYPES["gait_pd/msg/Flow"](0, 0, end, "")
     return [
         TYPES["gait_pd/msg/Keypoints"](
             header(k.stamp_ns), view, k.track_id, 1920, 1080, k.points.ravel(), k.state, flow
