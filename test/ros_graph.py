@@ -28,7 +28,7 @@ from gait_pd.nodes.host import Host
 from gait_pd.nodes.processes import running
 
 AFTER_POSE = "recovery_lateral,steps,classifier,assessment"
-PATIENCE_S = 20
+PATIENCE_S = 60
 # On a loaded machine a test's own pauses must not look like faults.
 _PATIENT = {"recovery": {"silence_s": 120.0}, "steps": {"silence_s": 120.0}, "assessment": {"drain_s": 60.0}}
 

@@ -100,7 +100,7 @@ class AssessmentNode(StageNode):
         if self.session.active:
             if goal is not self._served or (goal and goal.finishing):
                 self._drain_by_s = time.monotonic() + self._control.drain_s
-                self._set_session(msg.Session(id=self.session.id, person=self.session.person))
+                self._set_session(msg.Session(id=self.session.id))
         elif goal and goal.finishing:
             self._server.conclude()
         elif goal:

@@ -178,6 +178,15 @@ def test_a_node_killed_in_mid_walk_comes_back_and_the_walk_gets_no_verdict(proce
     until(lambda: not world.session_active)
 
 
+def test_a_client_is_told_when_the_assessment_node_dies(processes, monkeypatch):
+    world, client = processes
+    run = client.start("resident")
+    until(lambda: run.feedback.elapsed_s)
+    world.processes.children["assessment"].kill()
+    monkeypatch.setattr("gait_pd.nodes.client.LOST_S", 0.5)
+    assert run.wait(PATIENCE_S).error == "unavailable"
+
+
 @pytest.fixture(scope="module")
 def processes():
     with graph(separate=True, use_respawn=True) as world:

@@ -18,6 +18,7 @@ from gait_pd.nodes.camera import image_message
 from gait_pd.nodes.convert import set_stamp, stamp_ns
 from gait_pd.nodes.pose import PoseNode
 from gait_pd.simulator import simulate
+from gait_pd.sources.recording import read_recording
 
 from rclpy.duration import Duration  # isort: skip
 from rclpy.qos import qos_profile_sensor_data  # isort: skip
@@ -140,6 +141,17 @@ def test_the_viewer_gives_markers_and_an_overlay_and_pose_a_silhouette_on_demand
         for topic, encoding in ((topics.OVERLAY, "rgb8"), (topics.SILHOUETTE, "mono8")):
             show(camera, heard := world.listen(topic, LATERAL))
             assert heard[0].encoding == encoding
+
+
+def test_images_are_recorded_when_asked_for_and_the_bag_can_be_read(tmp_path):
+    with graph(nodes="pose,assessment", mode="continuous", record=str(tmp_path / "bag"), record_images=True) as world:
+        camera = world.publisher(Image, topics.IMAGE.of(LATERAL))
+        world.wait_for_reader(topics.IMAGE.of(LATERAL), "recorder")
+        show(camera, world.listen(topics.KEYPOINTS, LATERAL))
+        world.health("recorder", lambda _, values: camera.publish(raw()) or int(values["written"]) > 4)
+    frame = next(iter(read_recording(tmp_path / "bag", topic=f"/{world.namespace}/lateral/image_raw")))
+    assert np.array_equal(frame.rgb(), PIXELS)
+    assert (tmp_path / "bag").stat().st_mode & 0o077 == 0
 
 
 @pytest.fixture
