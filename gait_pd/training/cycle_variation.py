@@ -8,17 +8,23 @@ from shoulder to ankle.
 import torch
 from torch import Tensor
 
+from gait_pd.items.keypoints import LATERAL
 from gait_pd.screening.kinds.cmsa_net import JOINTS
 
 _HARMONICS = 3  # of the stride; what is quicker counts as the pose network's jitter
 
 
-def vary_cycles(cycles: Tensor) -> Tensor:
-    """`cycles` is (batch, frames, joints, 3), with NaN for a blank joint."""
+def vary_cycles(cycles: Tensor, view: str = LATERAL) -> Tensor:
+    """`cycles` is (batch, frames, joints, 3), with NaN for a blank joint.
+
+    From the front, only the pose network's jitter and placement vary: a lean or a sway there is the sign itself.
+    """
     posture = cycles[..., :2].mean(1, keepdim=True)
     motion = cycles[..., :2] - posture
     stride = (_low_pass(cycles.shape[1]).to(cycles.device) @ motion.flatten(2)).view_as(motion)
     jitter = _of_others(motion - stride) * (1 + _normal(0.4, posture[:, :, :1, :1]))
+    if view != LATERAL:
+        return torch.cat([posture + _normal(0.005, posture) + stride + jitter, cycles[..., 2:]], -1)
     x, y = (_vary_posture(posture) + _vary_stride(stride)).unbind(-1)
     # The camera's roll, and the parallax between the near and the far side.
     x = x + _each(0.04, x) * (y - 0.5) + _each(0.015, x) * (_joints(x, "left").float() - 0.5)

@@ -92,7 +92,7 @@ def build(options: Options, data: Dataset) -> nn.Module:
 
 
 def augment(inputs: Tensors, options: Options) -> Tensors:
-    return inputs | {view: vary_cycles(inputs[view]) for view in views_of(options) if options.augment}
+    return inputs | {view: vary_cycles(inputs[view], view) for view in views_of(options) if options.augment}
 
 
 def loss(network: CmsaNet, outputs: Tensors, labels: Tensors, options: Options) -> Tensor:
