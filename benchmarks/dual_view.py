@@ -1,6 +1,6 @@
 """CMSA-Net's forms and ablations on a simulated two-camera cohort, in which one sign shows only from the front.
 
-    python benchmarks/dual_view.py [--jobs N] [--keep DIR]
+    python benchmarks/dual_view.py [--ablations] [--jobs N] [--keep DIR]
 
 Half of the patients sway from side to side and are otherwise like the controls; the others swing their arms less.
 """
@@ -31,6 +31,8 @@ FORMS = {
     "Lateral": replace(DUAL, views="lateral"),
     "Frontal": replace(DUAL, views="frontal"),
     "Dual": DUAL,
+}
+ABLATIONS = {
     "Dual, no MMD": replace(DUAL, mmd_weight=0.0),
     "Dual, no Mamba-2": replace(DUAL, mamba=False),
     "Dual, no Mamba-2 or cross-attention": replace(DUAL, mamba=False, cross_attention=False),
@@ -70,16 +72,18 @@ def person_aucs(options: Options, data: Dataset) -> list[float]:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--ablations", action="store_true", help="also those of the paper's tables 5 and 6")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="write the cohort here, to try gait-pd train on")
     args = parser.parse_args()
+    forms = FORMS | ABLATIONS if args.ablations else FORMS
     with TemporaryDirectory() as scratch:
         (folder := args.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
         data = load_dataset(write_cohort(folder), "cmsa_net", DUAL)
     print(f"{len(data)} cycles of {len(set(data.info['subject']))} simulated people; out-of-fold AUC for each person\n")
     print("| Form | Sway | Arm swing | Both |\n|---|---|---|---|")
-    results = Parallel(args.jobs, max_nbytes=None)(delayed(person_aucs)(options, data) for options in FORMS.values())
-    for name, aucs in zip(FORMS, results, strict=True):
+    results = Parallel(args.jobs, max_nbytes=None)(delayed(person_aucs)(options, data) for options in forms.values())
+    for name, aucs in zip(forms, results, strict=True):
         print(f"| {name} | {' | '.join(f'{value:.2f}' for value in aucs)} |")
 
 
