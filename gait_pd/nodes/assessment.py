@@ -42,6 +42,8 @@ class AssessmentNode(StageNode):
         self._served: Goal | None = None  # the goal that the session is for
         self._drain_by_s: float | None = None
         self._broken: Assessment | None = None
+        self._walked = False  # since the stream began
+        self._stepless: Assessment | None = None
         self._published = 0
 
     @property
@@ -74,8 +76,11 @@ class AssessmentNode(StageNode):
             if attempt := self._attempt_served():
                 attempt.on_walk(item)
                 self._server.review()
-        elif item.steps or self._control.mode == RECORDING:
+        elif any(not step.excluded for step in item.steps):
             self._announce(item)
+            self._walked = True
+        elif not self._stepless or item.quality.frames_with_person > self._stepless.quality.frames_with_person:
+            self._stepless = item
 
     def tick(self, health: Health) -> None:
         super().tick(health)
@@ -124,6 +129,9 @@ class AssessmentNode(StageNode):
 
     def _on_end(self) -> None:
         self._drain_by_s = None
+        if self._control.mode == RECORDING and self._stepless and not self._walked:
+            self._announce(self._stepless)  # that nobody walks is a recording's result too
+        self._walked, self._stepless = False, None
         if attempt := self._attempt_served():
             attempt.on_end_of_stream()
             self._server.review()

@@ -7,7 +7,7 @@ import sys
 
 import psutil
 import pytest
-from ros_graph import PATIENCE_S, World, new_namespace, until
+from ros_graph import PATIENCE_S, World, empty_room, new_namespace, until
 from rosbags.highlevel import AnyReader
 from simulated_tug import simulate_tug
 
@@ -82,6 +82,11 @@ def test_one_process_publishes_episodes_and_the_rate_changes_nothing(world, caps
     options = "--one-process", "--rate", 8, "--namespace", world.namespace
     assert result(capsys, "graph", tmp_path / "tug.npz", *options) == result(capsys, "analyze", tmp_path / "tug.npz")
     until(lambda: {"sit_to_stand", "stand_to_sit"} <= {episode.kind for episode in episodes})
+
+
+def test_a_recording_in_which_nobody_walks_is_a_result(capsys, tmp_path):
+    write_keypoint_file(tmp_path / "empty.npz", empty_room(next(simulate().keypoints(LATERAL)), 2))
+    assert result(capsys, "graph", tmp_path / "empty.npz", "--one-process")["status"] == "nobody"
 
 
 def test_a_nodes_refusal_is_one_line_and_exit_2(capsys, tmp_path):
