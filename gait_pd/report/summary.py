@@ -29,9 +29,17 @@ def summary(assessment: Assessment, notes: Sequence[str] = ()) -> str:
             lines.append(_entry("Withheld", f"{', '.join(labels)}: {reason}"))
         lines.append(_entry("Recording", "; ".join(wording.recording_quality(assessment))))
     lines += [_entry("Note", note) for note in notes]
-    probability = f" (probability {screening.probability:.2f})" if math.isfinite(screening.probability) else ""
     meaning = " ".join([*wording.verdict_meaning(screening), wording.DISCLAIMER])
-    return "\n".join([*lines, _entry("Screening", screening.label + probability), _entry("", meaning)])
+    return "\n".join(
+        [*lines, _entry("Screening", screening.label + _probability(screening.probability)), _entry("", meaning)]
+    )
+
+
+def _probability(probability: float) -> str:
+    if math.isnan(probability):
+        return ""
+    text = "under 0.01" if probability < 0.01 else "over 0.99" if probability > 0.99 else f"{probability:.2f}"
+    return f" (probability {text}, at even prior odds)"
 
 
 def _entry(title: str, text: str) -> str:
