@@ -18,6 +18,7 @@ _BLOCK_S, _AHEAD_S, _HISTORY_S = 2.005, 0.805, 3.005
 _JUMP_S = 1.505  # a longer pause between stamps starts a new stream
 _MAX_FRAMES = 4096  # held at once, whatever the stamps say
 _RECOVERED_CONFIDENCE = 0.3
+_ANY_CONFIDENCE = 0.01  # a frame without even such a point shows nobody, whatever its track
 _NO_POINTS = np.tile(np.array([np.nan, np.nan, 0], np.float32), (len(JOINTS), 1))
 
 
@@ -102,7 +103,7 @@ class RecoveryStage:
         time_s, max_gap_s = clip.time_s, self._settings.max_gap_s
         self._reported |= (clip.state != MISSING).any(axis=0)
         xy = np.where(clip.state == MISSING, HIDDEN, confident(clip.points, self._settings.min_confidence))
-        in_view, size = np.isfinite(xy).any(axis=1), stature_px(time_s, xy)
+        size = stature_px(time_s, xy)
         order = source_joints(time_s, xy, size) + len(JOINTS) * np.arange(len(xy))[:, None]
         xy = xy.take(order)
         xy[misshapen(xy, size)] = HIDDEN
@@ -114,7 +115,7 @@ class RecoveryStage:
         rows = slice(first, end)
         wanted = np.zeros(xy.shape, bool)
         wanted[rows] = fillable(gaps, xy, size, (clip.image_width, clip.image_height), max_gap_s)[rows] & self._reported
-        wanted &= in_view[:, None]
+        wanted[rows] &= np.isfinite(confident(clip.points[rows], _ANY_CONFIDENCE)).any(axis=1, keepdims=True)
         xy = np.where(wanted, self._fill(gaps, xy, size, wanted), xy)[rows]
 
         order, hidden, found = order[rows], gaps.hidden[rows], np.isfinite(xy)
