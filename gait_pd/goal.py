@@ -57,7 +57,7 @@ def judge(walk: Assessment, protocol: str, min_steps: int) -> Outcome:
     if walk.status == "frontal_view":
         return Outcome("unsuitable_walk", "the person walked towards the camera, not across its view", walk)
     if steps < min_steps:
-        return Outcome("too_few_steps", f"{steps} usable steps were seen, and {min_steps} are needed", walk)
+        return Outcome("too_few_steps", f"too few steady steps were seen: {steps} of the {min_steps} needed", walk)
     return Outcome(assessment=walk)
 
 

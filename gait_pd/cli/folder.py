@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from gait_pd.cli.job import Driver, Job, Result, run_job
+from gait_pd.cli.job import Driver, Job, Result, given, run_job
 from gait_pd.cli.main import one_line
 from gait_pd.cli.options import check_not_input
 from gait_pd.document import FORMAT_VERSION
@@ -68,15 +67,11 @@ def _listed(shared: Inputs, person: Person, out: Path | None) -> list[tuple[str,
     folder = shared.lateral
     if table := next((path for path in folder.iterdir() if path.name.lower() == "cohort.csv"), None):
         return [
-            (entry.name, replace(shared, **_given(entry.inputs)), replace(person, **_given(entry.person)))
+            (entry.name, replace(shared, **given(entry.inputs)), replace(person, **given(entry.person)))
             for entry in read_cohort(table)
             if entry.inputs
         ]
     return [(str(path.relative_to(folder)), replace(shared, lateral=path), person) for path in _recordings(folder, out)]
-
-
-def _given(values: Inputs | Person) -> dict[str, Any]:
-    return {name: value for name, value in vars(values).items() if value}
 
 
 def _recordings(folder: Path, out: Path | None) -> Iterator[Path]:

@@ -41,15 +41,19 @@ def run(args: Namespace) -> int:
     return 0
 
 
+def _count(resident: Resident) -> str:
+    return f"{resident.assessments} assessment{'' if resident.assessments == 1 else 's'}"
+
+
 def _list(store: Store, residents: list[Resident], args: Namespace) -> None:
     for resident in residents:
         last = f", the last on {resident.last_at:%Y-%m-%d}" if resident.last_at else ""
-        print(f"{resident.pseudonym}: {resident.assessments} assessments{last}")
+        print(f"{resident.pseudonym}: {_count(resident)}{last}")
     if args.pseudonym is None:
         return
     visits = store.visits(residents[0].id)
     for visit in visits:
-        values = ", ".join(wording.amount(name, value) for name, (value, _) in visit.values.items())
+        values = ", ".join(wording.amount(name, value) for name, (value, *_) in visit.values.items())
         print(f"  {visit.recorded_at:%Y-%m-%d %H:%M}  {wording.kind_of_visit(visit)}: {values}; {visit.label}")
     for group in trends(visits):
         for change in (change for series in group for change in series.changes):
@@ -70,7 +74,7 @@ def _export(store: Store, residents: list[Resident], args: Namespace) -> None:
 
 def _delete(store: Store, residents: list[Resident], args: Namespace) -> None:
     (resident,) = residents
-    what = f"{resident.pseudonym} and their {resident.assessments} assessments"
+    what = f"{resident.pseudonym} and their {_count(resident)}"
     if not args.yes and not (sys.stdin.isatty() and input(f"Delete {what} for good? [y/N] ").lower() in ("y", "yes")):
         raise InputError("nothing was deleted; answer y, or pass --yes")
     store.delete(resident.id)

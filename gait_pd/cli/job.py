@@ -42,7 +42,7 @@ class Result:
 
 
 def run_job(job: Job, driver: Driver) -> Result:
-    walks = list(driver(job))
+    walks = list(driver(replace(job, person=replace(job.recording.person, **given(job.person)))))
     if not walks:
         raise InputError(f"{job.inputs.lateral} holds no frames that can be read")
     if not job.recording.true_proportions:
@@ -58,6 +58,11 @@ def run_job(job: Job, driver: Driver) -> Result:
     if best.quality.frames_dropped:
         notes.append(f"{best.quality.frames_dropped} frames of this walk are missing from the recording")
     return Result(best, others, tuple(notes))
+
+
+def given(values: Inputs | Person) -> dict[str, Any]:
+    """The fields that are set."""
+    return {name: value for name, value in vars(values).items() if value}
 
 
 def _worth(walk: Assessment) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Turns the graph's plan into a launch description. The files in launch/ differ only in their defaults."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,11 +34,19 @@ def describe(**defaults: Any) -> LaunchDescription:
 
     def start(context: Any) -> list[Node]:
         given = context.launch_configurations
+        _refuse_unknown([argument.name for argument in arguments])
         parameters = {"assessment": changed(_parsed(Person, given))} if Person in kinds else {}
         settings = _parsed(GraphSettings, given)
         return [_action(process, settings.mode == RECORDING) for process in plan(settings, parameters)]
 
     return LaunchDescription([*arguments, OpaqueFunction(function=start)])
+
+
+def _refuse_unknown(known: list[str]) -> None:
+    """`ros2 launch` ignores a misspelt argument. Under another package's launch file, the arguments may be its own."""
+    for name, typed, _ in (word.partition(":=") for word in sys.argv if "gait_pd" in sys.argv):
+        if typed and name not in known:
+            raise InputError(f"unknown launch argument {name!r}; choose from {', '.join(known)}")
 
 
 def _text(value: Any) -> str:
@@ -61,9 +70,11 @@ def _parsed(kind: type[S], texts: Mapping[str, str]) -> S:
 def _action(process: Process, recording: bool) -> Node:
     def on_exit(event: Any, context: Any) -> Any:
         """A recording needs every node to its end, and no restart would cure a bad parameter."""
-        if ((recording and not process.respawn) or event.returncode == BAD_INPUT) and not context.is_shutdown:
-            return Shutdown(reason=f"{process.name} has ended")
-        return None
+        if context.is_shutdown or not ((recording and not process.respawn) or event.returncode == BAD_INPUT):
+            return None
+        if event.returncode:  # only an exception makes the launch itself fail
+            raise InputError(f"{process.name} has failed; the cause is above")
+        return Shutdown(reason=f"{process.name} has ended")
 
     return Node(
         package="gait_pd",

@@ -93,7 +93,7 @@ def footprints(steps: Sequence[Step], longest_m: float = 6.0) -> Footprints | No
 def trend_points(series: Series) -> list[tuple[float, float, float]]:
     """Each visit's place by date and value in a 100 by 100 box, and its error's half-height."""
     time = np.array([visit.recorded_at.timestamp() for visit in series.visits])
-    value, error = np.array([visit.values[series.name] for visit in series.visits]).T
+    value, error, _ = np.array([visit.values[series.name] for visit in series.visits]).T
     # The box spans at least a quarter of the value, so that noise does not look like a trend.
     middle = (value.max() + value.min()) / 2
     half = max((abs(value - middle) + error).max(), middle / 8)

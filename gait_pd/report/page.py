@@ -183,5 +183,7 @@ def _person(form: Mapping[str, str]) -> Person:
                 raise InputError(f"{_FIELDS[name]} is {text!r}, which is not a number") from None
             if name == "height_m":
                 values[name] = height_in_metres(values[name])
+                if not 0.8 <= values[name] <= 2.5:
+                    raise InputError(f"Height is {text}; give it in centimetres, such as 165")
             declared.check(_FIELDS.get(name, name), values[name])
     return Person(**values)

@@ -24,7 +24,7 @@ class Visit:
     walking_aid: str
     medication: str
     label: str
-    values: dict[str, list[float]]  # by measure: its value and its 95% error
+    values: dict[str, list[float]]  # by measure: its value, its 95% error, and the height that it rests on or 0
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ def trend_values(assessment: Assessment) -> dict[str, list[float]]:
             student_t = 1.96 + 3.7 / (len(each) - 1)  # never below the true 97.5% point, from four steps up
             sampling = student_t * float(np.std(each, ddof=1)) / math.sqrt(len(each))
         if math.isfinite(measure.value + measure.uncertainty):
-            values[name] = [float(measure.value), math.hypot(measure.uncertainty, sampling)]
+            from_height = assessment.scale.source == "height" and name.endswith(("_m", "_mps"))
+            height_m = assessment.person.height_m if from_height else 0.0
+            values[name] = [float(measure.value), math.hypot(measure.uncertainty, sampling), height_m]
     return values
 
 
@@ -97,5 +99,8 @@ def _series(name: str, visits: list[Visit]) -> Series | None:
 
 
 def _change(name: str, before: Visit, after: Visit) -> Change:
-    (old, old_error), (new, new_error) = before.values[name], after.values[name]
+    """Distances that rest on different heights are compared at the later one, so that a typing slip is no change."""
+    (old, old_error, old_height_m), (new, new_error, new_height_m) = before.values[name], after.values[name]
+    if old_height_m and new_height_m:
+        old *= new_height_m / old_height_m
     return Change(name, before, after, new - old, max(math.hypot(old_error, new_error), DETECTABLE_CHANGE[name]))

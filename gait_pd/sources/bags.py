@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rosbags.highlevel import AnyReader
+from rosbags.highlevel import AnyReader, AnyReaderError
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from gait_pd.errors import InputError
 from gait_pd.items.camera import Odometry
 from gait_pd.items.keypoints import FRONTAL, LATERAL, NOBODY, Keypoints
+from gait_pd.items.person import Person
 from gait_pd.items.stream import Item
 from gait_pd.skeleton import JOINTS
 from gait_pd.sources.camera_file import from_camera_info
@@ -22,6 +23,7 @@ from gait_pd.sources.points import MAX_DURATION_S
 
 KEYPOINTS, IMAGE, COMPRESSED = "gait_pd/msg/Keypoints", "sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"
 _CAMERA_INFO, _ODOMETRY = "sensor_msgs/msg/CameraInfo", "nav_msgs/msg/Odometry"
+_ASSESSMENT = "gait_pd/msg/Assessment"
 _NOT_CAMERAS = "silhouette", "overlay", "depth"
 # Humble's sqlite bags hold no definitions, and without ROS msg/ is not at hand. A test keeps these equal to it.
 DEFINITIONS = {
@@ -43,6 +45,7 @@ class Bag:
         with self._open() as reader:
             self._types = {c.topic: c.msgtype for c in reader.connections if c.msgcount}
             self.duration_s = reader.duration / 1e9
+            self.person = self._recorded_person(reader)
         if self.duration_s > MAX_DURATION_S:
             raise InputError(f"{path} is longer than the limit of {MAX_DURATION_S // 3600} hours")
         self.topics = {
@@ -83,6 +86,18 @@ class Bag:
             yield from reader.messages([c for c in reader.connections if c.topic in topics])
         except Exception as error:  # each storage and compression library has errors of its own
             self.notes.append(f"{self._path.name} is damaged, and was read up to there: {error}")
+
+    def _recorded_person(self, reader: AnyReader) -> Person:
+        """The prior information in the recorded results, if they agree, so that a replay gives the same metres."""
+        topics = {topic: "" for topic, kind in self._types.items() if kind == _ASSESSMENT}
+        people = set()
+        for _, _, raw in self._messages(reader, topics) if topics else ():
+            with suppress(AnyReaderError, InputError, KeyError):  # a bag without definitions, or a damaged message
+                result: Any = reader.deserialize(raw, _ASSESSMENT)
+                people.add(Person(**{name: getattr(result.person, name) for name in Person.declarations()}))
+        if len(people) > 1:
+            self.notes.append("the bag's walks had different prior information, such as heights, so none of it is used")
+        return people.pop() if len(people) == 1 else Person()
 
     def _candidates(self) -> list[str]:
         usable = [topic for topic, kind in self._types.items() if kind in (KEYPOINTS, IMAGE, COMPRESSED)]

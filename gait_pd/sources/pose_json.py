@@ -23,7 +23,6 @@ def frame_files(folder: Path) -> list[Path]:
 
 
 def read_pose_json(path: Path, fps: float = 0.0, image_size: tuple[int, int] | None = None) -> PointFile:
-    frame_times(np.empty(0), fps, path)  # before the slow part
     orders: Mapping[int, Sequence[str | None]] = OPENPOSE
     try:
         if path.is_dir():

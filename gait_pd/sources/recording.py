@@ -1,12 +1,13 @@
 """Any recording, whatever its format, as a stream of stamped items."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from heapq import merge
 from pathlib import Path
 
 from gait_pd.errors import InputError
 from gait_pd.items.keypoints import FRONTAL, LATERAL
+from gait_pd.items.person import Person
 from gait_pd.items.stream import Item
 from gait_pd.sources.keypoint_file import read_keypoint_file
 from gait_pd.sources.keypoint_table import read_keypoint_table
@@ -29,6 +30,7 @@ class Recording:
     joints: tuple[str, ...] = ()  # those that a keypoint file lists
     true_proportions: bool = True  # False for normalised coordinates whose image size is unknown
     notes: list[str] = field(default_factory=list)  # what the user should know; complete once it has been read
+    person: Person = field(default_factory=Person)  # what the recording itself says of the walker
 
     def __iter__(self) -> Iterator[Item]:
         return self.items()
@@ -112,7 +114,7 @@ def read_inputs(inputs: Inputs) -> Recording:
 
     views = tuple(view for part in parts for view in part.views)
     true_proportions = all(part.true_proportions for part in parts)
-    return Recording(items, parts[0].duration_s, views, parts[0].has_images, parts[0].joints, true_proportions, notes)
+    return replace(parts[0], items=items, views=views, true_proportions=true_proportions, notes=notes)
 
 
 def _of_points(file: PointFile, view: str) -> Recording:
@@ -138,4 +140,4 @@ def _of_bag(path: Path, topics: dict[str, str], frontal_optional: bool = False) 
     from gait_pd.sources.bags import Bag
 
     bag = Bag(path, topics, frontal_optional)
-    return Recording(bag.items, bag.duration_s, tuple(bag.topics), bag.has_images, notes=bag.notes)
+    return Recording(bag.items, bag.duration_s, tuple(bag.topics), bag.has_images, notes=bag.notes, person=bag.person)

@@ -64,6 +64,7 @@ def with_intervals(
     draws, result = [metrics(labels[chosen], predictions[chosen]) for chosen in resamples], {}
     groups = {"sensitivity": labels == 1, "specificity": labels == 0, "precision": predictions > 0.5}
     behind = {"accuracy": count, **{name: len(set(people[group])) for name, group in groups.items()}}
+    behind["f1"] = len(set(people[groups["sensitivity"] | groups["precision"]]))
     for name, value in metrics(labels, predictions).items():
         found = [draw[name] for draw in draws if np.isfinite(draw[name])]
         ends = list(np.quantile(found, [0.025, 0.975])) if found else [nan, nan]

@@ -7,9 +7,9 @@ from assessed import assessed
 from gait_pd.report.trends import Visit, on_against_off, trend_values, trends
 
 
-def visit(day, speed, error=0.03, protocol="walk", aid="none", medication="on"):
+def visit(day, speed, error=0.03, protocol="walk", aid="none", medication="on", height_m=1.7):
     when = datetime(2026, 1, 1) + timedelta(day)
-    return Visit(day, when, protocol, aid, medication, "inconclusive", {"step_velocity_mps": [speed, error]})
+    return Visit(day, when, protocol, aid, medication, "inconclusive", {"step_velocity_mps": [speed, error, height_m]})
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,12 @@ def visit(day, speed, error=0.03, protocol="walk", aid="none", medication="on"):
 def test_changed_means_beyond_both_the_published_and_the_measured_error(speed, error, changed):
     ((series,),) = trends([visit(0, 1.0), visit(7, speed, error)])
     assert [change.changed for change in series.changes] == [changed]
+
+
+def test_a_different_height_is_no_change():
+    ((series,),) = trends([visit(0, 1.5, height_m=1.5), visit(7, 1.8, height_m=1.8)])
+    assert series.changes[0].difference == pytest.approx(0)
+    assert trend_values(assessed())["step_length_m"][2] == assessed().person.height_m
 
 
 def test_a_slow_decline_shows_against_the_first_visit():
