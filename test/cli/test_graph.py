@@ -59,7 +59,7 @@ def test_the_demo_clip_shows_on_every_topic_and_gives_the_result_of_analyze(worl
         assert not any("Image" in connection.msgtype for connection in bag.connections)
         (*_, (connection, _, data)) = bag.messages([c for c in bag.connections if c.msgtype.endswith("Assessment")])
         assert bag.deserialize(data, connection.msgtype).status
-    replayed = result(capsys, "analyze", tmp_path / "bag", "--height", 1.65)
+    replayed = result(capsys, "analyze", tmp_path / "bag")  # with the height that it recorded
     assert (replayed["steps"], replayed["screening"]) == (expected["steps"], expected["screening"])
 
 
