@@ -14,13 +14,14 @@ from gait_pd.screening.settings import FOOTFALLS, AssessmentSettings
 
 _NO_WALK = {
     "nobody": "nobody was in view",
-    "no_walking": "nobody walked",
+    "no_walking": "no steady walking was seen",
     "running": "the person ran, and the models know only walking",
     "frontal_view": "the walk was not seen from the side",
 }
 UNLIKE = "the walk is unlike those that the models were trained on"
 MIXED = "the walk is neither clearly parkinsonian nor clearly not"
 _ADULT_Y = 18
+_FASTEST_STATURES_PS = 1.5  # about 2.5 m/s; people break into a run well before it
 _HELD_ARM_DEG = 25.0  # a free arm hangs within 20 degrees of the vertical on average
 _DOUBT = 0.6  # the footfalls model gives this much to almost none of gaitpdb's controls
 _DRIVERS = 3
@@ -54,6 +55,8 @@ def unfit(assessment: Assessment, settings: AssessmentSettings) -> str:
         return assessment.quality.broken
     if len(usable) < settings.min_steps:
         return f"a verdict needs {settings.min_steps} steady steps, and the walk has {len(usable)}"
+    if assessment.measure("step_velocity_statures_ps").value > _FASTEST_STATURES_PS:
+        return "the walk is faster than people walk: check the recording's frame rate"
     if (hidden := float(np.mean([step.recovered_share for step in usable]))) > settings.max_recovered_share:
         return f"the legs were too often hidden: {hidden:.0%} of their points are estimates"
     return ""

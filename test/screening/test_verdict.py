@@ -56,6 +56,7 @@ def test_the_default_models_speak_as_one():
         ({"steps": (replace(STEP, recovered_share=0.5),) * 6}, "hidden"),
         ({"measures": ()}, "length"),
         ({"measures": (LENGTH, Measure("arm_carry_deg", 35.0))}, "hands"),
+        ({"measures": (LENGTH, Measure("step_velocity_statures_ps", 1.8))}, "frame rate"),
         ({"walking_aid": "frame"}, "frame"),
         ({"age_y": 9}, "adults"),
     ],
