@@ -28,8 +28,8 @@ from gait_pd.training.evaluation import evaluate
 from gait_pd.training.files import write_bundle
 from gait_pd.training.fitting import fit
 
-_OPTIONS = Options(head_units=256, epochs=10, epoch_size=400)
-_PEOPLE, _TESTED = 160, 40
+_OPTIONS = Options(head_units=256, epochs=3, epoch_size=640)
+_PEOPLE, _TESTED = 130, 30
 
 
 def silhouette(frame: Keypoints, girth: float, size: int = 96) -> Silhouette:
