@@ -38,8 +38,10 @@ def run(args: Namespace) -> int:
         ("Pose", partial(_pose, config)),
         ("Accelerator", _accelerator),
         ("Pipeline", partial(_pipeline, config)),
-        *([("Camera", partial(_camera, source)) for source in args.cameras] or [("Cameras", _usb_cameras)]),
+        *(("Camera", partial(_camera, source)) for source in args.cameras),
     ]
+    if not args.cameras:
+        checks.append(("Cameras", _usb_cameras))
     failed = False
     for name, check in checks:
         try:

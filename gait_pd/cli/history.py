@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from gait_pd.cli.options import check_not_input
@@ -68,7 +69,7 @@ def _export(store: Store, residents: list[Resident], args: Namespace) -> None:
         sys.stdout.writelines(export_csv(store, residents))
         return
     check_not_input([args.output], [args.store])
-    with open(args.output, "w", encoding="utf-8", newline="", opener=lambda *how: os.open(*how, 0o600)) as file:
+    with open(args.output, "w", encoding="utf-8", newline="", opener=partial(os.open, mode=0o600)) as file:
         file.writelines(export_csv(store, residents))
 
 

@@ -39,6 +39,7 @@ class FrameMaker:
         return Frame(stamp_ns, self._view, self.width, self.height, PLANAR, luma[..., None], tuple(chroma))
 
     def _upright(self, plane: av.video.plane.VideoPlane) -> np.ndarray:
-        rows = np.frombuffer(plane, np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)
+        data = np.frombuffer(plane, np.uint8)  # type: ignore[call-overload]
+        rows = data[: plane.height * plane.line_size].reshape(plane.height, -1)
         pixels = cv2.transpose(rows[:, : plane.width]) if self._transposed else rows[:, : plane.width]
         return pixels if self._flip is None else cv2.flip(pixels, self._flip)

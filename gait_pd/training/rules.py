@@ -23,7 +23,7 @@ def fit_rule(answers: Dataset, models: Sequence[str]) -> Rule:
     It flags from the lowest probability that spares every group of negatives, a group being one diagnosis in one
     cohort. It clears up to midway between the healthy walks and the least affected patient.
     """
-    answers = answers[np.isfinite([answers.inputs[name] for name in models]).all(axis=0)]
+    answers = answers[np.flatnonzero(np.isfinite([answers.inputs[name] for name in models]).all(axis=0))]
     labels, subjects = answers.labels["parkinson"], answers.info["subject"]
     logits = np.transpose([log_odds(answers.inputs[name]) for name in models])
     counts = even_weights(subjects, labels) * 2 * min(len(set(subjects[labels == label])) for label in (0, 1))
