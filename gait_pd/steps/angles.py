@@ -28,7 +28,7 @@ class Angles:
     def of(cls, body: Body) -> "Angles":
         limbs = body.forwards(body.points[:, [SHOULDER, HIP, KNEE]] - body.points[:, [WRIST, KNEE, ANKLE]])
         arm, thigh, shank = np.degrees(np.arctan2(-limbs.real, limbs.imag)).transpose(1, 0, 2)
-        spine = body.forwards(mean(body.points[:, SHOULDER] - body.points[:, HIP], 1))
+        spine = body.forwards(mean(body.points[:, SHOULDER] - body.points[:, HIP], axis=1))
         trunk = np.degrees(np.arctan2(spine.real, spine.imag))
         return cls(body.time_s, trunk, arm, thigh + np.nan_to_num(trunk)[:, None], thigh - shank)
 

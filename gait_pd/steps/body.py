@@ -37,18 +37,18 @@ class Body:
         points = (both[::2] + both[1::2]) / 2
         hip, knee, ankle = points[:, HIP], points[:, KNEE], points[:, ANKLE]
         leg = np.fmax(abs(hip - knee) + abs(knee - ankle), abs(hip - ankle))
-        stature_px = np.maximum(smooth(mean(leg, 1), 20) / _LEG_STATURES, 1e-6)
-        pelvis = mean(hip, 1)
+        stature_px = np.maximum(smooth(mean(leg, axis=1), 20) / _LEG_STATURES, 1e-6)
+        pelvis = mean(hip, axis=1)
         # Toes and knees point forwards, and so does travel, as long as the camera is still.
-        toes = mean((points[:, TOE] - points[:, HEEL]).real, 1)
-        knees = mean(((knee - hip) * (ankle - hip).conj()).imag / np.maximum(abs(ankle - hip), 1e-6), 1)
+        toes = mean((points[:, TOE] - points[:, HEEL]).real, axis=1)
+        knees = mean(((knee - hip) * (ankle - hip).conj()).imag / np.maximum(abs(ankle - hip), 1e-6), axis=1)
         travel = np.gradient(smooth(pelvis.real, 3)) * RATE_HZ / stature_px
         cues = np.nan_to_num(smooth(np.c_[toes / stature_px, 2 * knees / stature_px, 0.5 * travel.clip(-0.1, 0.1)], 12))
         return cls(grid_s, points, pelvis, stature_px, np.where(cues.sum(axis=1) < 0, -1, 1))
 
     def row(self, time_s: float) -> int:
         """The sample nearest a time."""
-        return round(min(max((time_s - self.time_s[0]) * RATE_HZ, 0), len(self.time_s) - 1))
+        return round(min(max((float(time_s) - self.time_s.item(0)) * RATE_HZ, 0), len(self.time_s) - 1))
 
     def rows(self, start_s: float, end_s: float) -> slice:
         return slice(self.row(start_s), self.row(end_s) + 1)
@@ -67,14 +67,14 @@ class Body:
     def upright(self) -> np.ndarray:
         """On their feet: the thighs are not far from vertical. Without knees, the hips are well above the ankles."""
         drop = self.points[:, HIP, None].imag - self.points[:, [KNEE, ANKLE]].imag
-        thigh, leg = smooth(mean(drop, 2), 4).T
+        thigh, leg = smooth(mean(drop, axis=2), 4).T
         return (leg > 0.3 * self.stature_px) & ~(thigh < 0.37 * leg)
 
     @cached_property
     def turned_deg(self) -> np.ndarray:
         """Roughly how far from side-on they stand: the shoulders look broader, and the feet shorter, as they turn."""
         across = (self.points[:, [SHOULDER, HIP], 0] - self.points[:, [SHOULDER, HIP], 1]).real
-        along = mean((self.points[:, TOE] - self.points[:, HEEL]).real, 1)
+        along = mean((self.points[:, TOE] - self.points[:, HEEL]).real, axis=1)
         shoulders, hips, feet = abs(smooth(np.c_[across, along], 4)).T / self.stature_px / _BREADTHS_STATURES
         sine = np.where(np.isnan(shoulders), hips, shoulders)
         cosine = np.where(np.isnan(feet), np.sqrt(1 - np.minimum(sine, 1) ** 2), feet)
@@ -83,12 +83,12 @@ class Body:
     @cached_property
     def lead(self) -> np.ndarray:
         """How far the left foot is ahead of the right, in body heights."""
-        return mean(self.forwards(self.points[:, ANKLE:, 0] - self.points[:, ANKLE:, 1]).real, 1)
+        return mean(self.forwards(self.points[:, ANKLE:, 0] - self.points[:, ANKLE:, 1]).real, axis=1)
 
     @cached_property
     def running(self) -> np.ndarray:
         """A walker vaults over a straight leg, and is lowest when the feet are apart. A runner is highest then."""
-        both = np.c_[abs(self.lead), mean(self.points[:, [SHOULDER, HIP]].imag.reshape(-1, 4), 1)]
+        both = np.c_[abs(self.lead), mean(self.points[:, [SHOULDER, HIP]].imag.reshape(-1, 4), axis=1)]
         apart, height = (both - smooth(both, 5)).T
         height = height / self.stature_px
         passes = abs(np.diff(np.sign(self.lead), prepend=np.nan)) / 2

@@ -40,7 +40,7 @@ def features(body: Body) -> np.ndarray:
     places = (body.forwards(places) - np.array([-0.24j, -0.47j, -0.03 - 0.03j, 0.08 - 0.03j])) * (10, 10, 25, 25)
     moving = np.stack([knee, ankle, heel, toe, np.c_[pelvis, pelvis]], axis=-1)
     speeds = body.forwards(np.gradient(moving, axis=0)) * RATE_HZ
-    trunk = body.forwards(mean(body.points[:, SHOULDER], 1) - pelvis).real
+    trunk = body.forwards(mean(body.points[:, SHOULDER], axis=1) - pelvis).real
     channels = [
         places.real.clip(-6, 6),
         places.imag.clip(-6, 6),

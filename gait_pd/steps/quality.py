@@ -53,7 +53,7 @@ class Tally:
         self._intervals += int(unbroken.sum())
         for row in first + np.flatnonzero(in_view & ~unbroken):
             # Some files leave out the frames with nobody in them. Whoever comes back where they left lost no walking.
-            hip, knee = mean(clip.points[row : row + 2, ROWS[[HIP, KNEE]], :2], 2).transpose(1, 0, 2)
+            hip, knee = mean(clip.points[row : row + 2, ROWS[[HIP, KNEE]], :2], axis=2).transpose(1, 0, 2)
             gap_s = gaps_s[row - first]
             if gap_s < 0.6 or not np.hypot(*(hip[1] - hip[0])) < 2 * np.hypot(*(hip[0] - knee[0])):
                 self._lost_s += gap_s

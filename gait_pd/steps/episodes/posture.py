@@ -6,7 +6,7 @@ import numpy as np
 
 from gait_pd.items.keypoints import Clip
 from gait_pd.skeleton import INDEX, pair
-from gait_pd.steps.signal import resample
+from gait_pd.steps.signal import mean, resample
 
 RATE_HZ = 15.0
 _PARTS = ("shoulder", "hip", "knee", "ankle", "heel", "toe", "elbow", "wrist")
@@ -58,17 +58,17 @@ def frame_signals(clip: Clip) -> np.ndarray:
     points = clip.points[:, _ROWS].astype(float)
     joints = points[..., 0] - 1j * points[..., 1]
     shoulder, hip, knee, ankle, heel, toe, elbow, wrist, _ = joints.transpose(1, 0, 2)
-    top, pelvis, knees, feet, *_, nose = _mean(joints).T
+    top, pelvis, knees, feet, *_, nose = mean(joints, axis=-1).T
     trunk = np.abs(top - pelvis)
     room = np.minimum(pelvis.real, clip.image_width - pelvis.real)
     trunk[~(trunk > 0) | (room < _CUT * trunk)] = np.nan
-    limbs = _mean(np.stack([toe - heel, knee - (hip + ankle) / 2, (shoulder + wrist) / 2 - elbow], axis=1))
+    limbs = mean(np.stack([toe - heel, knee - (hip + ankle) / 2, (shoulder + wrist) / 2 - elbow], axis=1), axis=-1)
     ahead = (np.column_stack([nose - top, limbs]).real / trunk[:, None] / _AHEAD).clip(-1.3, 1.3)
     across = shoulder[:, 0] - shoulder[:, 1] + hip[:, 0] - hip[:, 1]
     bearing = np.arctan2(pelvis.real - clip.image_width / 2, _FOCAL * max(clip.image_width, clip.image_height))
-    heading = across.real / (_BREADTH * trunk), _mean(ahead, _WEIGHTS), bearing
+    heading = across.real / (_BREADTH * trunk), mean(ahead, _WEIGHTS, -1), bearing
     places = top.real, top.imag, pelvis.real, pelvis.imag, feet.real, feet.imag
-    lengths = np.abs((knees - pelvis).real), trunk, _mean(np.abs(knee - ankle)), np.abs(across), room
+    lengths = np.abs((knees - pelvis).real), trunk, mean(np.abs(knee - ankle), axis=-1), np.abs(across), room
     signals = np.stack([*heading, *places, *lengths], axis=1)
     signals[np.isnan(trunk)] = np.nan
     return signals
@@ -79,7 +79,7 @@ def on_grid(time_s: np.ndarray, signals: np.ndarray) -> tuple[np.ndarray, Postur
     fine_s = np.arange(np.ceil(time_s[0] * RATE_HZ - 1e-6) * 2, time_s[-1] * RATE_HZ * 2 + 1e-6) / (2 * RATE_HZ)
     fine = resample(time_s, signals, fine_s.clip(time_s[0], time_s[-1]), max_gap_s=1.0)
     around = (np.arange(0, len(fine_s), 2)[:, None] + np.arange(-5, 6)).clip(0, len(fine_s) - 1)
-    middle = np.sort(fine.T[:, around])[..., 4:7].mean(axis=-1)
+    middle = np.sort(np.ascontiguousarray(fine.T).take(around, axis=1))[..., 4:7].mean(axis=-1)
     height = fine[:, Posture._fields.index("shoulder_y")][around]
     return fine_s[::2], Posture._make([*middle, np.abs(np.diff(height, 2)).mean(axis=-1)])
 
@@ -114,10 +114,3 @@ def passing(signal: np.ndarray, shares: tuple[float, ...]) -> np.ndarray:
     """The samples, with fractions, at which a climbing signal has made these shares of its whole climb."""
     climb = np.maximum.accumulate(signal) + np.minimum.accumulate(signal[::-1])[::-1]
     return np.interp(climb[0] + np.array(shares) * (climb[-1] - climb[0]), climb, np.arange(len(signal)))
-
-
-def _mean(values: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
-    """The mean of what is known along the last axis."""
-    known = np.isfinite(values)
-    total = (known * weights).sum(axis=-1)
-    return (np.where(known, values, 0) * weights).sum(axis=-1) * (1 / np.where(total > 0, total, np.nan))

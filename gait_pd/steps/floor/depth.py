@@ -9,8 +9,9 @@ import numpy as np
 
 from gait_pd.skeleton import pair
 from gait_pd.steps.floor.rig import View
-from gait_pd.steps.floor.stances import FOOT_HEIGHTS, Feet, Stances, mean, median
+from gait_pd.steps.floor.stances import FOOT_HEIGHTS, Feet, Stances
 from gait_pd.steps.floor.tally import Tally
+from gait_pd.steps.signal import mean, median
 
 # Shank, thigh and trunk as shares of body height. Their sum varies by 1.4% among the eleven people of the motion
 # capture data, and does not depend on the head, on bent knees or on where a pose network puts the hip.

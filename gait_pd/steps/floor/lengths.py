@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gait_pd.steps.floor.prints import Prints
-from gait_pd.steps.floor.stances import Feet, Stances, mean, median
+from gait_pd.steps.floor.stances import Feet, Stances
 from gait_pd.steps.floor.survey import Survey
 from gait_pd.steps.floor.tally import Tally
+from gait_pd.steps.signal import mean, median
 
 PRINT_NOISE = 0.003  # body heights, until the walk shows its own
 ANKLE_AHEAD = 0.028  # of the heel, in body heights

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gait_pd.steps.floor.stances import Feet, Stances, mean, median
+from gait_pd.steps.floor.stances import Feet, Stances
 from gait_pd.steps.floor.tally import Tally
+from gait_pd.steps.signal import mean, median
 
 # In body heights.
 STRAIGHT = 1.2  # the distance over which a path is taken to be straight

@@ -9,6 +9,7 @@ from gait_pd.items.keypoints import OBSERVED, Clip
 from gait_pd.items.walk import Step
 from gait_pd.skeleton import SIDES, pair
 from gait_pd.steps.floor.rig import View
+from gait_pd.steps.signal import mean, median
 
 FOOT_HEIGHTS = np.array([0.015, 0.042])  # of a planted heel and ankle, in body heights
 FLAT = 0.08, 0.7  # the part of the next step during which a foot stays put
@@ -66,22 +67,6 @@ class Feet:
     @property
     def has_heels(self) -> bool:
         return bool(np.isfinite(self.way[:, 0]).any())
-
-
-def median(values: np.ndarray, axis: int = 0) -> np.ndarray:
-    """As `np.nanmedian`, ten times quicker on small arrays and silent on empty ones."""
-    ordered = np.sort(np.moveaxis(values, axis, -1)).reshape(-1, values.shape[axis])
-    count, rows = np.isfinite(ordered).sum(axis=1), np.arange(len(ordered))
-    middle = (ordered[rows, (count - 1) // 2] + ordered[rows, count // 2]) / 2
-    return middle.reshape(values.shape[:axis] + values.shape[axis + 1 :])
-
-
-def mean(values: np.ndarray, weights: np.ndarray | float = 1.0, axis: int = 0) -> np.ndarray:
-    """The weighted mean of the values that are not NaN; NaN if there are none."""
-    known = np.isfinite(values)
-    weights = known * weights
-    total = weights.sum(axis)
-    return (np.where(known, values, 0) * weights).sum(axis) * (1 / np.where(total > 0, total, np.nan))
 
 
 def planted(view: View, stances: Stances, distance: np.ndarray, stature: float) -> Feet:

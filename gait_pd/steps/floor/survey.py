@@ -13,8 +13,9 @@ from gait_pd.steps.floor.depth import body_rays, distances, sizes
 from gait_pd.steps.floor.optics import looking_down
 from gait_pd.steps.floor.prints import Prints, completed, from_one_view, from_two_views
 from gait_pd.steps.floor.rig import View
-from gait_pd.steps.floor.stances import FOOT_HEIGHTS, Feet, Stances, mean, median, planted
+from gait_pd.steps.floor.stances import FOOT_HEIGHTS, Feet, Stances, planted
 from gait_pd.steps.floor.tally import Tally
+from gait_pd.steps.signal import mean, median
 
 # Relative standard deviations.
 PROPORTIONS_SD = 0.025  # of body height from the keypoints: people differ by 1.4%, and pose networks add their own

@@ -3,8 +3,9 @@
 import numpy as np
 
 from gait_pd.steps.floor.rig import View
-from gait_pd.steps.floor.stances import Stances, mean
+from gait_pd.steps.floor.stances import Stances
 from gait_pd.steps.floor.tally import Tally
+from gait_pd.steps.signal import mean
 
 PITCH, PITCH_SD = np.radians([3.0, 7.0])  # downwards, among cameras
 ROLL_SD = np.radians(3.0)
