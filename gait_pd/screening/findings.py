@@ -22,9 +22,8 @@ def from_log_odds(value: np.ndarray | float) -> np.ndarray:
 def pool_findings(classifications: Iterable[Classification]) -> tuple[Classification, ...]:
     """One finding for each model and task.
 
-    Probabilities and grades are averaged. Clips vote instead, as in MoViNet's paper, and the majority
-    wins. One more vote is added on each side, so that a few clips cannot give certainty. Novelty is the median: one odd
-    cycle does not make a walk odd.
+    Probabilities and grades are averaged. Clips vote instead, as in MoViNet's paper, so their pooled
+    probability is the share of clips that say yes. Novelty is the median: one odd cycle does not make a walk odd.
     """
     groups = defaultdict(list)
     for one in classifications:
@@ -37,8 +36,8 @@ def _pooled(group: Sequence[Classification]) -> Classification:
         [number for one in group if np.isfinite(number := getattr(one, name))]
         for name in ("probability", "value", "novelty")
     )
-    if group[-1].unit == "clip" and probabilities:
-        probabilities = [0.0, 1.0, *(float(probability > 0.5) for probability in probabilities)]
+    if group[-1].unit == "clip":
+        probabilities = [float(probability > 0.5) for probability in probabilities]
     return replace(
         group[-1],
         start_s=min(one.start_s for one in group),

@@ -91,7 +91,7 @@ def _by_rule(rule: Rule, findings: Sequence[Classification]) -> Screening:
     models = tuple(f"{one.model}@{one.version}" for one in findings)
     if sum(rule.weights[one.source] * (one.novelty - 1) for one in findings if isfinite(one.novelty)) > 0:
         return Screening(reason=UNLIKE, models=models)
-    answers = {one.source: one.probability for one in findings}
+    answers = {one.source: _belief(one) for one in findings}
     label = rule.label(answers)
     agreeing = [one for one in findings if label == (FLAGGED if one.probability > 0.5 else CLEARED)]
     return Screening(
@@ -103,6 +103,12 @@ def _by_rule(rule: Rule, findings: Sequence[Classification]) -> Screening:
         rule.sensitivity,
         rule.specificity,
     )
+
+
+def _belief(finding: Classification) -> float:
+    """A share of votes gets one more on each side, so that a few clips cannot give certainty."""
+    votes = finding.samples
+    return (finding.probability * votes + 1) / (votes + 2) if finding.unit == "clip" else finding.probability
 
 
 def _agreed(opinions: Sequence[Screening]) -> Screening:

@@ -15,5 +15,5 @@ def test_cycles_are_averaged_clips_vote_and_grades_are_averaged():
     answers = (0.55, 0.6, 0.05)
     samples = found("cycle", "parkinson", answers) + found("clip", "parkinson", answers)
     cycles, clips, grade = pool_findings(samples + found("clip", "grade", values=(60, 90)))
-    assert (cycles.probability, clips.probability, grade.value) == pytest.approx((0.4, 3 / 5, 75))
+    assert (cycles.probability, clips.probability, grade.value) == pytest.approx((0.4, 2 / 3, 75))
     assert (cycles.start_s, cycles.end_s, cycles.samples, cycles.novelty) == (0, 3, 3, 1)

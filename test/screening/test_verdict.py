@@ -66,6 +66,12 @@ def test_it_abstains_with_a_reason_and_no_number(change, word):
     assert found.label == INCONCLUSIVE and word in found.reason and isnan(found.probability)
 
 
+def test_a_few_clips_that_agree_are_not_certainty():
+    few, many = (verdict([replace(finding("./mine", 0.0, samples=votes), unit="clip")]) for votes in (2, 18))
+    assert (few.label, few.probability) == (INCONCLUSIVE, pytest.approx(0.25))
+    assert (many.label, many.probability) == (CLEARED, pytest.approx(0.05))
+
+
 def test_it_abstains_on_a_walk_unlike_the_training_data_and_without_models():
     assert verdict(defaults(0.97, novelty=1.5)).reason == verdict([finding("./mine", 0.9, novelty=2)]).reason == UNLIKE
     assert "no model" in verdict([]).reason
