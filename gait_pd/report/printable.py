@@ -26,7 +26,7 @@ def templates() -> Environment:
         wording=wording, drawings=drawings, catalogue=CATALOGUE, fall_risk=fall_risk, version=__version__
     )
     environment.filters["date"] = lambda when: f"{when.day} {when:%b %Y, %H:%M}"
-    environment.filters["day"] = lambda when: f"{when.day} {when:%b %Y}"
+    environment.filters["day"] = lambda when: f"{when.day} {when:%b %Y}".replace(" ", "\N{NO-BREAK SPACE}")
     environment.filters["sentence"] = wording.sentence
     return environment
 
