@@ -45,7 +45,7 @@ def client():
             begun.wait()
             say("begun")
             outcome = run.wait()
-            say({"error": outcome.error, "walk": outcome.assessment and to_document(outcome.assessment)})
+            say({"error": outcome.error, "message": outcome.message, "walk": outcome.assessment and to_document(outcome.assessment)})
 
 
 def stock(camera=False, heard=()):

@@ -82,6 +82,7 @@ def test_a_partition_gives_no_verdict_and_the_next_walk_works(hosts, tmp_path):
     for host in hosts:
         host.drop(100)
     cut = client.answer()
+    assert cut["walk"], cut["message"]
     assert (cut["error"], cut["walk"]["screening"]["label"]) == ("broken_walk", "inconclusive")
     for host in hosts:
         host.drop(0)
