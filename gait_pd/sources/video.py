@@ -19,6 +19,8 @@ MAX_HOURS = 4
 # Containers that hold their own pictures. Playlists and the like would read other files, or the network.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,mxf,dv,gif,ivf,nut,yuv4mpegpipe"
 _FRAMES_AHEAD = 4
+# Before version 19, PyAV refuses tags that are not UTF-8 unless told otherwise. Later it has no such option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 _SHORTFALL_S = 0.25  # an end this much before the declared one is a truncation
 
 
@@ -95,7 +97,7 @@ class Video:
     def _opened(self) -> Iterator[tuple[Any, Any]]:
         options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
         try:
-            container = av.open(f"file:{self.path}", container_options=options, metadata_errors="ignore")
+            container = av.open(f"file:{self.path}", container_options=options, **_ANY_TAGS)
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}") from None
         except av.FFmpegError:

@@ -123,3 +123,14 @@ def test_stopping_early_ends_the_decoding_thread(tmp_path):
     next(frames)
     frames.close()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("decoder")]
+
+
+def test_tags_that_are_not_utf_8_do_not_matter(tmp_path):
+    path = tmp_path / "tagged.avi"
+    with av.open(str(path), "w") as container:
+        container.metadata["title"] = "cafX"
+        stream = container.add_stream("mpeg4", 30, width=64, height=48, pix_fmt="yuv420p")
+        for picture in (*(av.VideoFrame(64, 48, "yuv420p") for _ in range(3)), None):
+            container.mux(stream.encode(picture))
+    path.write_bytes(path.read_bytes().replace(b"cafX", b"caf\xe9"))
+    assert len(list(Video(path))) == 3
