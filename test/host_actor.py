@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 import threading
+import time
 from collections import Counter
 
 import rclpy
@@ -32,6 +33,8 @@ def client():
     """At each turn, one goal: says when it has some steps, then gives the outcome."""
     with Client() as assessor:
         assert assessor.wait_until_ready(60)
+        while not assessor.node.count_publishers("/gait_pd/lateral/keypoints"):  # the camera's host may be slower
+            time.sleep(0.1)
         for line in sys.stdin:
             begun = threading.Event()
             run = assessor.start(
@@ -45,7 +48,13 @@ def client():
             begun.wait()
             say("begun")
             outcome = run.wait()
-            say({"error": outcome.error, "message": outcome.message, "walk": outcome.assessment and to_document(outcome.assessment)})
+            say(
+                {
+                    "error": outcome.error,
+                    "message": outcome.message,
+                    "walk": outcome.assessment and to_document(outcome.assessment),
+                }
+            )
 
 
 def stock(camera=False, heard=()):
