@@ -52,7 +52,7 @@ def write_overlay(video_path: Path, out_path: Path, keypoints: Iterable[Keypoint
     pose = next(poses, None)
     with av.open(f"file:{out_path}", "w", "mp4") as container:
         stream = container.add_stream("libx264", round(video.fps) or 30, options={"preset": "veryfast"})
-        stream.width, stream.height = size
+        stream.codec_context.width, stream.codec_context.height = size
         stream.codec_context.time_base = _TICK
         for frame in video:
             rgb: np.ndarray = cv2.resize(frame.rgb(), size)

@@ -1,5 +1,6 @@
 import threading
 
+import av
 import numpy as np
 import pytest
 from videos import numbered_images, write_video
