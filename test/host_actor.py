@@ -4,7 +4,6 @@ import json
 import signal
 import sys
 import threading
-import time
 from collections import Counter
 
 import rclpy
@@ -33,8 +32,6 @@ def client():
     """At each turn, one goal: says when it has some steps, then gives the outcome."""
     with Client() as assessor:
         assert assessor.wait_until_ready(60)
-        while not assessor.node.count_publishers("/gait_pd/lateral/keypoints"):  # the camera's host may be slower
-            time.sleep(0.1)
         for line in sys.stdin:
             begun = threading.Event()
             run = assessor.start(

@@ -78,4 +78,6 @@ def two_hosts():
                 f"ip link set cable addrgenmode none; ip address add {host.address}/24 dev cable; "
                 f"ip link set cable up; ip route add default via {gateway.address}"
             )
+        for host in hosts:  # Fast DDS passes over a link that the kernel has not yet marked as up, for good
+            host.run("until ip link show cable | grep -q 'state UP'; do sleep 0.05; done")
         yield hosts
