@@ -17,7 +17,7 @@ from gait_pd.nodes.base import LATCHED, Health
 from gait_pd.nodes.convert import from_message, to_message
 from gait_pd.nodes.order import End
 from gait_pd.nodes.settings import CONTINUOUS, ON_REQUEST, RECORDING, ControlSettings, read_settings
-from gait_pd.nodes.stage_node import StageNode
+from gait_pd.nodes.stage_node import Restarts, StageNode
 from gait_pd.report.summary import summary
 from gait_pd.screening.assessment import AssessmentStage
 from gait_pd.screening.settings import AssessmentSettings
@@ -45,6 +45,7 @@ class AssessmentNode(StageNode):
         self._walked = False  # since the stream began
         self._stepless: Assessment | None = None
         self._published = 0
+        self._restarted = Restarts()
 
     @property
     def sent(self) -> int:
@@ -138,6 +139,8 @@ class AssessmentNode(StageNode):
         self._steer()
 
     def _on_segment(self, message: Any) -> None:
+        if self._restarted(message.flow.sequence):  # no segment need be lost, but its models have forgotten the walk
+            self.stage.mark_broken("the classifier node restarted")
         if not (self.session.active or self._drain_by_s):
             return
         if message.flow.end:

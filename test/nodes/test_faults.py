@@ -189,7 +189,8 @@ def test_a_client_is_told_when_the_assessment_node_dies(processes, monkeypatch):
 
 @pytest.fixture(scope="module")
 def processes():
-    with graph(separate=True, use_respawn=True) as world:
+    # The end of a stream is lost if it is sent before a respawned node is connected, and the goal then waits this long.
+    with graph(separate=True, use_respawn=True, parameters={"assessment": {"drain_s": 10.0}}) as world:
         yield world, world.client()
 
 
