@@ -14,6 +14,8 @@ from gait_pd.items.person import Person
 from gait_pd.items.results import Assessment
 from gait_pd.report.store import Resident, Store
 
+_START_UP_S = 30.0  # the page comes up before the other nodes do
+
 
 class Run(Protocol):
     @property
@@ -25,8 +27,7 @@ class Run(Protocol):
 class Assessor(Protocol):
     """What the page needs of a client of the `assess` action."""
 
-    @property
-    def ready(self) -> bool: ...
+    def wait_until_ready(self, timeout_s: float) -> bool: ...
     @property
     def keypoints(self) -> Keypoints | None: ...
     def start(self, pseudonym: str, protocol: str, person: Person, *, on_done: Callable[[Outcome], None]) -> Run: ...
@@ -59,7 +60,7 @@ class Session:
         with self._starting:
             if self.attempt and self.attempt.running:
                 raise InputError(f"{self.attempt.resident.pseudonym} is being assessed; finish or cancel that first")
-            if not self.assessor.ready:
+            if not self.assessor.wait_until_ready(_START_UP_S):
                 raise InputError("the cameras are still starting; try again in a few seconds")
             attempt = Attempt(resident, protocol, person)
             attempt.run = self.assessor.start(

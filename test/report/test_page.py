@@ -17,7 +17,7 @@ TOKEN = "correct-horse-battery"
 @pytest.fixture
 def session(tmp_path):
     run = Mock(feedback=SimpleNamespace(steps=18, target_steps=30, hint="Feet out of view"))
-    return Session(Store(tmp_path / "store"), Mock(ready=True, keypoints=None, **{"start.return_value": run}))
+    return Session(Store(tmp_path / "store"), Mock(keypoints=None, **{"start.return_value": run}))
 
 
 @pytest.fixture
